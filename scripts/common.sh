@@ -1,0 +1,75 @@
+# shellcheck shell=bash
+# Sourced by the launcher and the scripts beside this file.
+
+say() {
+  printf 'flowtell: %s\n' "$*" >&2
+}
+
+# Sets jdk and jdk_version if folder $1 holds a JDK 25 or newer. Asking the JVM itself would cost
+# more than all the rest of the launcher.
+try_jdk() {
+  local key value
+  [[ -x $1/bin/javac && -r $1/release ]] || return 1
+  while IFS='=' read -r key value || [[ $key ]]; do
+    value=${value//\"/}
+    if [[ $key == JAVA_VERSION && ${value%%[!0-9]*} -ge 25 ]]; then
+      jdk=$1
+      # shellcheck disable=SC2034 # read by the launcher
+      jdk_version=$value
+      return 0
+    fi
+  done <"$1/release"
+  return 1
+}
+
+# Sets jdk and jdk_version, or exits.
+find_jdk() {
+  local dir java path
+  [[ ${JAVA_HOME-} ]] && try_jdk "$JAVA_HOME" && return
+  IFS=: read -ra path <<<"$PATH"
+  for dir in "${path[@]}"; do
+    [[ $dir == /* ]] && dir=${dir%/} && try_jdk "${dir%/bin}" && return
+  done
+  for dir in /usr/lib/jvm/* /usr/lib64/jvm/* /usr/java/* /opt/java/* /opt/*jdk* \
+    {,"${HOME-}"}/Library/Java/JavaVirtualMachines/*/Contents/Home \
+    {/opt/homebrew,/usr/local}/opt/openjdk*/libexec/openjdk.jdk/Contents/Home \
+    "${SDKMAN_DIR:-${HOME-}/.sdkman}"/candidates/java/* "${HOME-}"/.jdks/*{,/Contents/Home}; do
+    try_jdk "$dir" && return
+  done
+  # Last, because following a link takes a process.
+  for dir in "${path[@]}"; do
+    [[ -L $dir/java ]] && java=$(readlink -f "$dir/java") && try_jdk "${java%/bin/java}" && return
+  done
+  say "no JDK 25 or newer found. Install one (apt install openjdk-25-jdk-headless,"
+  say "brew install openjdk, or Eclipse Temurin 25), or point JAVA_HOME at one."
+  exit 1
+}
+
+# Installs Debian packages, if that needs no password. Shows apt's output only when it fails.
+apt_install() {
+  local log apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120)
+  command -v apt-get >/dev/null || return 1
+  if ((EUID != 0)); then
+    sudo -n true 2>/dev/null || return 1
+    apt=(sudo -n "${apt[@]}")
+  fi
+  say "installing $*"
+  log=$({
+    "${apt[@]}" update || true # the lists at hand may do
+    "${apt[@]}" install -y --no-install-recommends "$@"
+  } </dev/null 2>&1) && return
+  printf '%s\n' "$log" >&2
+  return 1
+}
+
+need_maven() {
+  command -v mvn >/dev/null || apt_install maven || {
+    say "the build needs Maven. Install it (apt install maven, or brew install maven) and try again."
+    exit 1
+  }
+}
+
+# Runs Maven on the JDK that find_jdk chose.
+maven() {
+  JAVA_HOME=$jdk mvn -B --no-transfer-progress "$@"
+}
