@@ -244,7 +244,8 @@
         <property><name>!quick</name></property>
       </activation>
       <properties>
-        <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-sources/.*</errorprone>
+        <!-- Counters are arrays indexed by an enum, since a map would box on the packet path. -->
+        <errorprone>-Xplugin:ErrorProne -Xep:EnumOrdinal:OFF -XepExcludedPaths:.*/target/generated-sources/.*</errorprone>
       </properties>
       <build>
         <plugins>

@@ -1,0 +1,16 @@
+package io.flowtell.capture;
+
+/** Receives what a {@link PacketSource} reads, on the thread that polls it. */
+public interface PacketHandler {
+    /** The frame and its bytes are valid only during the call. */
+    void onFrame(Frame frame);
+
+    /** The packets that follow belong to another capture: no flow continues into it. */
+    default void onRestart() {}
+
+    /** The source may now wait for input, so nothing should be held back for a fuller batch. */
+    default void onPause() {}
+
+    /** A packet existed that the source could not deliver. */
+    default void onDropped(DropReason reason) {}
+}
