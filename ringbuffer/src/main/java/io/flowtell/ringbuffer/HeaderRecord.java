@@ -1,0 +1,127 @@
+package io.flowtell.ringbuffer;
+
+import static org.agrona.UnsafeApi.getByte;
+import static org.agrona.UnsafeApi.getChar;
+import static org.agrona.UnsafeApi.getInt;
+import static org.agrona.UnsafeApi.getLong;
+import static org.agrona.UnsafeApi.putByte;
+import static org.agrona.UnsafeApi.putChar;
+import static org.agrona.UnsafeApi.putInt;
+import static org.agrona.UnsafeApi.putLong;
+
+import io.flowtell.capture.Packet;
+import io.flowtell.capture.PacketClock;
+
+/**
+ * What a worker needs of one packet, at an off-heap address and in native byte order. {@link Packet} explains the
+ * fields.
+ *
+ * <pre>
+ *  0 {@link FlowKey}   40 timestamp   48 {@link PacketClock} time   56 identity
+ * 64 hash   68 IP length   72 payload length   76 MSS (2)   78 options length (2)   80 TCP flags (1)   81 marks (1)
+ * 88 {@link HeaderBytes}, if the model reads header fields
+ * </pre>
+ */
+public final class HeaderRecord {
+    private static final int TIMESTAMP = 40;
+    private static final int CLOCK = 48;
+    private static final int IDENTITY = 56;
+    private static final int HASH = 64;
+    private static final int IP_LENGTH = 68;
+    private static final int PAYLOAD_LENGTH = 72;
+    private static final int MSS = 76;
+    private static final int OPTIONS_LENGTH = 78;
+    private static final int TCP_FLAGS = 80;
+    private static final int MARKS = 81;
+    private static final int HEADER_BYTES = 88;
+
+    private static final int SENDER_SIDE = 1;
+    private static final int OPAQUE = 2;
+    private static final int REPLY = 4;
+
+    private HeaderRecord() {}
+
+    public static int bytes(boolean withHeaderBytes) {
+        return withHeaderBytes ? HEADER_BYTES + HeaderBytes.BYTES : HEADER_BYTES;
+    }
+
+    public static long key(long record) {
+        return record;
+    }
+
+    public static long timestampNs(long record) {
+        return getLong(record + TIMESTAMP);
+    }
+
+    public static long clockNs(long record) {
+        return getLong(record + CLOCK);
+    }
+
+    public static long identity(long record) {
+        return getLong(record + IDENTITY);
+    }
+
+    public static int tcpSequence(long record) {
+        return (int) (identity(record) >>> 32);
+    }
+
+    public static int tcpAcknowledgement(long record) {
+        return (int) identity(record);
+    }
+
+    public static int hash(long record) {
+        return getInt(record + HASH);
+    }
+
+    public static int ipLength(long record) {
+        return getInt(record + IP_LENGTH);
+    }
+
+    public static int payloadLength(long record) {
+        return getInt(record + PAYLOAD_LENGTH);
+    }
+
+    public static int mss(long record) {
+        return getChar(record + MSS);
+    }
+
+    public static int optionsLength(long record) {
+        return getChar(record + OPTIONS_LENGTH);
+    }
+
+    public static int tcpFlags(long record) {
+        return getByte(record + TCP_FLAGS) & 0xFF;
+    }
+
+    /** The side of the {@link FlowKey} that sent the packet. */
+    public static int senderSide(long record) {
+        return getByte(record + MARKS) & SENDER_SIDE;
+    }
+
+    public static boolean isOpaque(long record) {
+        return (getByte(record + MARKS) & OPAQUE) != 0;
+    }
+
+    public static boolean isReply(long record) {
+        return (getByte(record + MARKS) & REPLY) != 0;
+    }
+
+    public static long headerBytes(long record) {
+        return record + HEADER_BYTES;
+    }
+
+    /** Writes all but the key and the header bytes. */
+    static void write(long record, Packet packet, int senderSide, int hash, long timestampNs, long clockNs) {
+        putLong(record + TIMESTAMP, timestampNs);
+        putLong(record + CLOCK, clockNs);
+        putLong(record + IDENTITY, packet.identity());
+        putInt(record + HASH, hash);
+        putInt(record + IP_LENGTH, packet.ipLength());
+        putInt(record + PAYLOAD_LENGTH, packet.payloadLength());
+        putChar(record + MSS, (char) packet.mss());
+        putChar(record + OPTIONS_LENGTH, (char) packet.optionsLength());
+        putByte(record + TCP_FLAGS, (byte) packet.tcpFlags());
+        putByte(record + MARKS, (byte)
+                (senderSide | (packet.isOpaque() ? OPAQUE : 0) | (packet.isReply() ? REPLY : 0)));
+    }
+}

@@ -1,0 +1,46 @@
+package io.flowtell.ringbuffer;
+
+import org.agrona.BitUtil;
+import org.agrona.UnsafeApi;
+
+/**
+ * The off-heap memory of one pipeline: a single reservation, handed out at set-up and released as a whole. The system
+ * backs a page only once it is touched, so a small input stays small under a large budget. Used by one thread.
+ */
+public final class MemoryBudget implements AutoCloseable {
+    /** Two cache lines, since processors fetch them in pairs. */
+    private static final long ALIGNMENT = 128;
+
+    private final long capacity;
+    private long reservation;
+    private long used;
+
+    public MemoryBudget(long capacityBytes) {
+        capacity = capacityBytes;
+        reservation = UnsafeApi.allocateMemory(capacityBytes);
+        used = BitUtil.align(reservation, ALIGNMENT) - reservation;
+    }
+
+    /** Returns the address of uninitialised memory, valid until {@link #close}. */
+    public long allocate(long bytes) {
+        if (bytes > remaining()) {
+            throw new IllegalStateException("the memory budget of " + capacity + " bytes is used up");
+        }
+        long address = reservation + used;
+        used += BitUtil.align(bytes, ALIGNMENT);
+        return address;
+    }
+
+    /** The most that one more call of {@link #allocate} can have. */
+    public long remaining() {
+        return capacity - used;
+    }
+
+    /** Every thread that uses the memory must have stopped. */
+    @Override
+    public void close() {
+        UnsafeApi.freeMemory(reservation);
+        reservation = 0;
+        used = capacity;
+    }
+}
