@@ -1,0 +1,248 @@
+package io.flowtell.encoder;
+
+import static org.agrona.UnsafeApi.getByte;
+import static org.agrona.UnsafeApi.getFloat;
+import static org.agrona.UnsafeApi.getInt;
+import static org.agrona.UnsafeApi.getLong;
+import static org.agrona.UnsafeApi.putByte;
+import static org.agrona.UnsafeApi.putFloat;
+import static org.agrona.UnsafeApi.putInt;
+import static org.agrona.UnsafeApi.putLong;
+
+import io.flowtell.capture.IpProtocol;
+import io.flowtell.ringbuffer.FlowKey;
+import io.flowtell.ringbuffer.HeaderRecord;
+
+/**
+ * A movable view of one flow's off-heap entry. One that is handed to a listener is valid only during that call. Native
+ * byte order; look-ups and sweeps read only the first cache line.
+ *
+ * <pre>
+ *  0 {@link Slab} link   4 hash   8 {@link FlowKey}   48 clock at the last packet   56 stage (1)   57 marks (1)   60 slot
+ * 64 packets and bytes from side 0   80 from side 1   96 first timestamp   104 last timestamp
+ * 112 label   116 confidence   120 the client's first sequence number   124 packets at the decision
+ * </pre>
+ */
+public final class Flow {
+    static final int BYTES = 128;
+
+    /** Gathering its first packets; the slot is their cell. */
+    static final byte WAITING = 0;
+    /** In the batch; the slot is its row. */
+    static final byte QUEUED = 1;
+
+    static final byte DECIDED = 2;
+
+    static final int SERVER_IS_SIDE_0 = 1;
+    static final int OPEN_TCP = 1 << 1;
+    static final int HANDSHAKE_SEEN = 1 << 2;
+    static final int OPAQUE = 1 << 3;
+    static final int CONTINUED = 1 << 4;
+    /** Shifted left by the side that sent it. */
+    static final int FIN_SEEN = 1 << 5;
+
+    private static final int HASH = 4;
+    private static final int KEY = 8;
+    private static final int LAST_CLOCK = 48;
+    private static final int STAGE = 56;
+    private static final int MARKS = 57;
+    private static final int SLOT = 60;
+    private static final int COUNTERS = 64;
+    private static final int COUNTERS_BYTES_PER_SIDE = 16;
+    private static final int FIRST_TIMESTAMP = 96;
+    private static final int LAST_TIMESTAMP = 104;
+    private static final int LABEL = 112;
+    private static final int CONFIDENCE = 116;
+    private static final int OPENING_SEQUENCE = 120;
+    private static final int PACKETS_AT_DECISION = 124;
+
+    private long address;
+
+    Flow() {}
+
+    /** The side to pass to the methods that take one, for the endpoint that opened the flow. */
+    public int client() {
+        return marks() & SERVER_IS_SIDE_0;
+    }
+
+    public int server() {
+        return client() ^ 1;
+    }
+
+    public boolean isIpv6() {
+        return FlowKey.isIpv6(key(address));
+    }
+
+    /** The upper half of an IPv6 address. */
+    public long addressHigh(int side) {
+        return FlowKey.addressHigh(key(address), side);
+    }
+
+    /** The lower half of an IPv6 address, or an IPv4 address in the low 32 bits. */
+    public long addressLow(int side) {
+        return FlowKey.addressLow(key(address), side);
+    }
+
+    public int port(int side) {
+        return FlowKey.port(key(address), side);
+    }
+
+    public int protocol() {
+        return FlowKey.protocol(key(address));
+    }
+
+    /** Whether it is a TCP flow whose handshake was missed. */
+    public boolean isPartial() {
+        return protocol() == IpProtocol.TCP && !has(HANDSHAKE_SEEN);
+    }
+
+    /** Whether the snap length cut its TCP headers so short that nothing can be said about it. */
+    public boolean isOpaque() {
+        return has(OPAQUE);
+    }
+
+    /** Whether an active timeout cut an earlier record of this flow. Times and counters are those of the record. */
+    public boolean isContinued() {
+        return has(CONTINUED);
+    }
+
+    public long firstTimestampNs() {
+        return getLong(address + FIRST_TIMESTAMP);
+    }
+
+    public long durationNs() {
+        return getLong(address + LAST_TIMESTAMP) - firstTimestampNs();
+    }
+
+    public long packets(int side) {
+        return getLong(counters(side));
+    }
+
+    public long packets() {
+        return packets(0) + packets(1);
+    }
+
+    /** Whole IP packets, as their headers give them. */
+    public long bytes(int side) {
+        return getLong(counters(side) + Long.BYTES);
+    }
+
+    public long bytes() {
+        return bytes(0) + bytes(1);
+    }
+
+    /** How many packets had been seen when the flow stopped waiting. */
+    public int packetsAtDecision() {
+        return getInt(address + PACKETS_AT_DECISION);
+    }
+
+    /** What {@link #decide} was given. */
+    public int label() {
+        return getInt(address + LABEL);
+    }
+
+    public float confidence() {
+        return getFloat(address + CONFIDENCE);
+    }
+
+    /** For {@link FlowListener#onBatch}: the flow keeps these to its end. */
+    public void decide(int label, float confidence) {
+        putInt(address + LABEL, label);
+        putFloat(address + CONFIDENCE, confidence);
+    }
+
+    static long key(long flowAddress) {
+        return flowAddress + KEY;
+    }
+
+    Flow wrap(long address) {
+        this.address = address;
+        return this;
+    }
+
+    long address() {
+        return address;
+    }
+
+    /** Sets the entry up for the flow that this packet begins, without counting the packet. */
+    void begin(long record, int marks, int openingSequence, int firstPacketsCell) {
+        putInt(address + HASH, HeaderRecord.hash(record));
+        FlowKey.copy(HeaderRecord.key(record), key(address));
+        putByte(address + MARKS, (byte) marks);
+        putInt(address + OPENING_SEQUENCE, openingSequence);
+        enter(WAITING, firstPacketsCell);
+        beginRecord(HeaderRecord.timestampNs(record));
+    }
+
+    void beginRecord(long timestampNs) {
+        for (int side = 0; side < 2; side++) {
+            putLong(counters(side), 0);
+            putLong(counters(side) + Long.BYTES, 0);
+        }
+        putLong(address + FIRST_TIMESTAMP, timestampNs);
+        putLong(address + LAST_TIMESTAMP, timestampNs);
+    }
+
+    void count(long record) {
+        long counters = counters(HeaderRecord.senderSide(record));
+        putLong(counters, getLong(counters) + 1);
+        putLong(counters + Long.BYTES, getLong(counters + Long.BYTES) + HeaderRecord.ipLength(record));
+        putLong(address + LAST_CLOCK, HeaderRecord.clockNs(record));
+        putLong(
+                address + LAST_TIMESTAMP,
+                Math.max(getLong(address + LAST_TIMESTAMP), HeaderRecord.timestampNs(record)));
+    }
+
+    void notePacketsAtDecision() {
+        putInt(address + PACKETS_AT_DECISION, (int) packets());
+    }
+
+    int hash() {
+        return getInt(address + HASH);
+    }
+
+    long lastClockNs() {
+        return getLong(address + LAST_CLOCK);
+    }
+
+    byte stage() {
+        return getByte(address + STAGE);
+    }
+
+    int slot() {
+        return getInt(address + SLOT);
+    }
+
+    void enter(byte stage, int slot) {
+        putByte(address + STAGE, stage);
+        putInt(address + SLOT, slot);
+    }
+
+    int openingSequence() {
+        return getInt(address + OPENING_SEQUENCE);
+    }
+
+    boolean isClosed() {
+        return protocol() == IpProtocol.TCP && !has(OPEN_TCP);
+    }
+
+    boolean has(int marks) {
+        return (marks() & marks) == marks;
+    }
+
+    void mark(int marks) {
+        putByte(address + MARKS, (byte) (marks() | marks));
+    }
+
+    void unmark(int marks) {
+        putByte(address + MARKS, (byte) (marks() & ~marks));
+    }
+
+    private int marks() {
+        return getByte(address + MARKS);
+    }
+
+    private long counters(int side) {
+        return address + COUNTERS + (long) side * COUNTERS_BYTES_PER_SIDE;
+    }
+}

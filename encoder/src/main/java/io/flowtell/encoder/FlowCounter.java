@@ -1,0 +1,13 @@
+package io.flowtell.encoder;
+
+/** What a {@link FlowTable} counts. The lower-case names appear in statistics. */
+public enum FlowCounter {
+    FLOWS,
+    VERDICTS,
+    /** Packets that belong to a flow, counted as its records end. */
+    FLOW_PACKETS,
+    /** Live flows that a full table ended to make room. */
+    EVICTED,
+    /** Flows that a full table decided before they had their packets. */
+    DECIDED_EARLY
+}

@@ -1,0 +1,138 @@
+package io.flowtell.encoder;
+
+import static io.flowtell.ringbuffer.FlowHash.SHARDS;
+import static org.agrona.UnsafeApi.getLong;
+import static org.agrona.UnsafeApi.putLong;
+import static org.agrona.UnsafeApi.setMemory;
+
+import io.flowtell.ringbuffer.FlowKey;
+
+/**
+ * Finds one shard's flows by key: an off-heap table with linear probing. An entry is a flow's hash in the high half and
+ * its cell in the low, so probes and growth need not read the flows.
+ *
+ * <p>The table starts small and doubles. The region has a place for every size, those of all shards side by side, which
+ * keeps the touched memory dense.
+ */
+final class FlowIndex {
+    static final int MIN_SLOTS = 256;
+
+    /** The hash has this many bits left after those that choose the shard. */
+    static final int MAX_SLOTS = 1 << 26;
+
+    private final long region;
+    private final long flowRegion;
+    private final int shard;
+    private final int maxSlots;
+    private long table;
+    private int mask;
+    private int shift;
+    private int size;
+
+    FlowIndex(long region, long flowRegion, int shard, int maxSlots) {
+        this.region = region;
+        this.flowRegion = flowRegion;
+        this.shard = shard;
+        this.maxSlots = maxSlots;
+        moveTo(MIN_SLOTS);
+    }
+
+    static long regionBytes(int maxSlots) {
+        return (2L * maxSlots - MIN_SLOTS) * SHARDS * Long.BYTES;
+    }
+
+    /** The most flows that a table of this size may be given. */
+    static int capacity(int slots) {
+        return slots / 4 * 3;
+    }
+
+    /** The cell that a look-up will try first, if its hash matches, else {@link Slab#NONE}. Free of branches. */
+    int likelyCell(int hash) {
+        long entry = entryAt(hash >>> shift);
+        long mismatch = Integer.toUnsignedLong((int) (entry >>> 32) ^ hash);
+        return (int) entry & (int) ((mismatch - 1) >> 63);
+    }
+
+    /** The flow's cell, or {@link Slab#NONE}. */
+    int find(int hash, long key) {
+        for (int slot = hash >>> shift; ; slot = (slot + 1) & mask) {
+            long entry = entryAt(slot);
+            int cell = (int) entry;
+            if (cell == Slab.NONE
+                    || ((int) (entry >>> 32) == hash
+                            && FlowKey.equal(key, Flow.key(flowRegion + (long) cell * Flow.BYTES)))) {
+                return cell;
+            }
+        }
+    }
+
+    void add(int hash, int cell) {
+        if (++size > mask >> 1 && mask + 1 < maxSlots) {
+            grow();
+        }
+        place((long) hash << 32 | cell);
+    }
+
+    /** Closes the gap by moving later entries back, so that probes never lengthen with age. */
+    void remove(int hash, int cell) {
+        int gap = hash >>> shift;
+        while ((int) entryAt(gap) != cell) {
+            gap = (gap + 1) & mask;
+        }
+        for (int slot = (gap + 1) & mask; entryAt(slot) != 0; slot = (slot + 1) & mask) {
+            long entry = entryAt(slot);
+            if (((slot - home(entry)) & mask) >= ((slot - gap) & mask)) {
+                setEntry(gap, entry);
+                gap = slot;
+            }
+        }
+        setEntry(gap, 0);
+        size--;
+    }
+
+    void clear() {
+        if (size > 0) {
+            moveTo(MIN_SLOTS);
+            size = 0;
+        }
+    }
+
+    private void grow() {
+        long old = table;
+        int oldSlots = mask + 1;
+        moveTo(2 * oldSlots);
+        for (int slot = 0; slot < oldSlots; slot++) {
+            long entry = getLong(old + (long) slot * Long.BYTES);
+            if (entry != 0) {
+                place(entry);
+            }
+        }
+    }
+
+    private void moveTo(int slots) {
+        table = region + ((long) (slots - MIN_SLOTS) * SHARDS + (long) shard * slots) * Long.BYTES;
+        mask = slots - 1;
+        shift = Integer.numberOfLeadingZeros(mask);
+        setMemory(table, (long) slots * Long.BYTES, (byte) 0);
+    }
+
+    private void place(long entry) {
+        int slot = home(entry);
+        while (entryAt(slot) != 0) {
+            slot = (slot + 1) & mask;
+        }
+        setEntry(slot, entry);
+    }
+
+    private int home(long entry) {
+        return (int) (entry >>> 32) >>> shift;
+    }
+
+    private long entryAt(int slot) {
+        return getLong(table + (long) slot * Long.BYTES);
+    }
+
+    private void setEntry(int slot, long entry) {
+        putLong(table + (long) slot * Long.BYTES, entry);
+    }
+}

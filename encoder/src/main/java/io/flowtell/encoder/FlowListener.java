@@ -1,0 +1,13 @@
+package io.flowtell.encoder;
+
+/** Takes one {@link FlowTable}'s flows, on its worker's thread. Arguments are valid only during the call. */
+public interface FlowListener {
+    /** Must call {@link Flow#decide} on every row. Each flow is in exactly one batch. */
+    void onBatch(FlowBatch batch);
+
+    /** A decided flow has ended, or an active timeout has cut a record of it. Each packet is in exactly one record. */
+    void onRecord(Flow flow);
+
+    /** Nothing more is coming for now: pass on whatever is buffered. */
+    default void onPause() {}
+}

@@ -1,0 +1,36 @@
+package io.flowtell.encoder;
+
+import java.time.Duration;
+
+/**
+ * When flows end and when they are decided. A model stores the rules it was trained under, so that serving agrees.
+ *
+ * @param tcpIdle the silence that ends an open TCP flow
+ * @param otherIdle the silence that ends any other flow, and for which a closed TCP flow still takes stray packets
+ * @param activeTimeout how long one record of a flow's counters runs
+ * @param decisionDeadline how long after its first packet a flow is decided at the latest
+ * @param decisionPackets at which packet a flow is decided at the latest
+ */
+public record FlowRules(
+        Duration tcpIdle, Duration otherIdle, Duration activeTimeout, Duration decisionDeadline, int decisionPackets) {
+    /** The most packets that a flow can wait for. */
+    public static final int MAX_PACKETS = 20;
+
+    public static final FlowRules DEFAULT = new FlowRules(
+            Duration.ofSeconds(300),
+            Duration.ofSeconds(60),
+            Duration.ofMinutes(30),
+            Duration.ofSeconds(2),
+            MAX_PACKETS);
+
+    public FlowRules {
+        if (!tcpIdle.isPositive()
+                || !otherIdle.isPositive()
+                || !decisionDeadline.isPositive()
+                || activeTimeout.compareTo(decisionDeadline) <= 0
+                || decisionPackets < 1
+                || decisionPackets > MAX_PACKETS) {
+            throw new IllegalArgumentException("the flow rules are out of range");
+        }
+    }
+}
