@@ -1,0 +1,204 @@
+package io.flowtell.pipeline;
+
+import static org.agrona.UnsafeApi.putByte;
+import static org.agrona.UnsafeApi.putLongUnaligned;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.time.LocalDate;
+import java.util.function.Consumer;
+import org.agrona.BufferUtil;
+
+/**
+ * Builds rows of text off-heap, eight bytes a store and without allocating. A store may run past the text it adds, and
+ * nothing checks bounds within a row: the buffer always has room for one row of the promised length. Owned by one thread.
+ */
+final class TextBuffer {
+    private static final int FLUSH_BYTES = 256 << 10;
+    private static final long NANOS_PER_SECOND = 1_000_000_000;
+    private static final int SECONDS_PER_DAY = 86_400;
+    private static final long ASCII_ZEROS = 0x3030303030303030L;
+    private static final byte[] HEX_DIGITS = "0123456789abcdef".getBytes(StandardCharsets.US_ASCII);
+
+    /** For each octet, its digits and a dot in the low half, first character lowest, and their count in the high. */
+    private static final long[] OCTETS = new long[256];
+
+    static {
+        for (int octet = 0; octet < OCTETS.length; octet++) {
+            Literal text = new Literal(Integer.toString(octet).concat("."));
+            OCTETS[octet] = (long) text.length << 32 | text.words[0];
+        }
+    }
+
+    /** Fixed text, ready to be copied. */
+    static final class Literal {
+        private final long[] words;
+        private final int length;
+
+        Literal(String text) {
+            byte[] utf8 = text.getBytes(StandardCharsets.UTF_8);
+            length = utf8.length;
+            words = new long[Math.max(1, Math.ceilDiv(length, Long.BYTES))];
+            for (int i = 0; i < length; i++) {
+                words[i / Long.BYTES] |= (utf8[i] & 0xFFL) << (i % Long.BYTES * Byte.SIZE);
+            }
+        }
+
+        int length() {
+            return length;
+        }
+    }
+
+    private final ByteBuffer bytes;
+    private final long start;
+    private final Consumer<ByteBuffer> output;
+    private long cursor;
+    private long cachedDay = -1;
+    private long cachedYearAndMonth;
+    private long cachedDayOfMonth;
+
+    TextBuffer(int maxRowBytes, Consumer<ByteBuffer> output) {
+        bytes = ByteBuffer.allocateDirect(FLUSH_BYTES + maxRowBytes + Long.BYTES);
+        start = BufferUtil.address(bytes);
+        cursor = start;
+        this.output = output;
+    }
+
+    void endRow() {
+        if (cursor - start >= FLUSH_BYTES) {
+            flush();
+        }
+    }
+
+    void flush() {
+        if (cursor > start) {
+            bytes.clear().limit((int) (cursor - start));
+            cursor = start;
+            output.accept(bytes);
+        }
+    }
+
+    TextBuffer put(Literal literal) {
+        long[] words = literal.words;
+        store(cursor, words[0]);
+        for (int i = 1; i < words.length; i++) {
+            store(cursor + (long) i * Long.BYTES, words[i]);
+        }
+        cursor += literal.length;
+        return this;
+    }
+
+    /** The number must not be negative. */
+    TextBuffer putNumber(long number) {
+        if (number >= 100_000_000) {
+            return putNumber(number / 100_000_000).putWord(digits((int) (number % 100_000_000)) | ASCII_ZEROS, 8);
+        }
+        long digits = digits((int) number);
+        int leadingZeros = Long.numberOfTrailingZeros(digits | 1L << 56) / Byte.SIZE;
+        return putWord((digits | ASCII_ZEROS) >>> (leadingZeros * Byte.SIZE), 8 - leadingZeros);
+    }
+
+    /** A value from 0 to 1, with three decimals. */
+    TextBuffer putFraction(float fraction) {
+        long digits = (digits((int) (fraction * 1000 + 0.5f)) | ASCII_ZEROS) >>> 32;
+        return putWord((digits & 0xFF) | '.' << 8 | (digits & 0xFFFF_FF00L) << 8, 5);
+    }
+
+    /** With six decimals. */
+    TextBuffer putSeconds(long nanos) {
+        return putNumber(nanos / NANOS_PER_SECOND).putWord(dotAndMicros(nanos), 7);
+    }
+
+    /** ISO 8601 in UTC, to the microsecond. */
+    TextBuffer putTimestamp(long epochNanos) {
+        long seconds = epochNanos / NANOS_PER_SECOND;
+        long day = seconds / SECONDS_PER_DAY;
+        if (day != cachedDay) {
+            cacheDate(day);
+        }
+        int second = (int) (seconds - day * SECONDS_PER_DAY);
+        long time = digits(second / 3600 * 1_000_000 + second / 60 % 60 * 1000 + second % 60) | ASCII_ZEROS;
+        putWord(cachedYearAndMonth, 8).putWord(cachedDayOfMonth, 3);
+        // The third and sixth digits are zeros that stand in for the colons.
+        putWord(time + ((long) (':' - '0') << 16 | (long) (':' - '0') << 40), 8);
+        return putWord(dotAndMicros(epochNanos) | (long) 'Z' << 56, 8);
+    }
+
+    void putIpv4(int address) {
+        long at = cursor;
+        for (int shift = 24; shift >= 0; shift -= 8) {
+            long octet = OCTETS[(address >>> shift) & 0xFF];
+            store(at, octet);
+            at += octet >>> 32;
+        }
+        cursor = at - 1;
+    }
+
+    /** As RFC 5952 asks: lower case, no leading zeros, and the first longest run of zero groups as "::". */
+    void putIpv6(long high, long low) {
+        if (high == 0 && low >>> 32 == 0xFFFF) {
+            putWord(0x3A_66666666_3A3AL, 7).putIpv4((int) low); // "::ffff:"
+            return;
+        }
+        int gapEnd = 0;
+        int gapLength = 1;
+        for (int group = 0, run = 0; group < 8; group++) {
+            run = group(high, low, group) == 0 ? run + 1 : 0;
+            if (run > gapLength) {
+                gapLength = run;
+                gapEnd = group + 1;
+            }
+        }
+        int group = 0;
+        while (group < 8) {
+            if (group == gapEnd - gapLength) {
+                putWord(':' << 8 | ':', 2);
+                group = gapEnd;
+            } else {
+                putWord(':', group == 0 || group == gapEnd ? 0 : 1).putHex(group(high, low, group));
+                group++;
+            }
+        }
+    }
+
+    private static int group(long high, long low, int group) {
+        return (int) ((group < 4 ? high : low) >>> (48 - 16 * (group & 3))) & 0xFFFF;
+    }
+
+    private void putHex(int value) {
+        for (int shift = (31 - Integer.numberOfLeadingZeros(value | 1)) & ~3; shift >= 0; shift -= 4) {
+            putByte(cursor++, HEX_DIGITS[(value >> shift) & 0xF]);
+        }
+    }
+
+    private void cacheDate(long day) {
+        LocalDate date = LocalDate.ofEpochDay(day);
+        long yearAndMonth = digits(date.getYear() * 10_000 + date.getMonthValue() * 10) | ASCII_ZEROS;
+        cachedYearAndMonth = yearAndMonth - ((long) ('0' - '-') << 32 | (long) ('0' - '-') << 56);
+        cachedDayOfMonth = (digits(date.getDayOfMonth()) | ASCII_ZEROS) >>> 48 | 'T' << 16;
+        cachedDay = day;
+    }
+
+    private static long dotAndMicros(long nanos) {
+        return (digits((int) (nanos % NANOS_PER_SECOND / 1000)) | ASCII_ZEROS) >>> 16 << 8 | '.';
+    }
+
+    /** The eight decimal digits of a number below 10^8, one a byte, first digit lowest. Halves are divided at once. */
+    private static long digits(int number) {
+        long fours = number / 10_000 | (long) (number % 10_000) << 32;
+        long hundreds = ((fours * 10_486) >>> 20) & 0x0000007F_0000007FL;
+        long twos = hundreds | (fours - hundreds * 100) << 16;
+        long tens = ((twos * 103) >>> 10) & 0x000F_000F_000F_000FL;
+        return tens | (twos - tens * 10) << 8;
+    }
+
+    private TextBuffer putWord(long characters, int length) {
+        store(cursor, characters);
+        cursor += length;
+        return this;
+    }
+
+    private static void store(long address, long characters) {
+        putLongUnaligned(null, address, characters, false);
+    }
+}

@@ -1,0 +1,132 @@
+package io.flowtell.pipeline;
+
+import io.flowtell.capture.IpProtocol;
+import io.flowtell.encoder.Flow;
+import io.flowtell.inference.Model;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Writes one worker's verdicts as rows of text, without allocating. */
+final class VerdictWriter implements VerdictSink {
+    private static final List<String> COLUMNS = List.of(
+            "ts",
+            "src_ip",
+            "src_port",
+            "dst_ip",
+            "dst_port",
+            "proto",
+            "label",
+            "confidence",
+            "packets",
+            "classifier",
+            "duration",
+            "src_packets",
+            "src_bytes",
+            "dst_packets",
+            "dst_bytes");
+    private static final int VERDICT_COLUMNS = 10;
+
+    /** More than any row needs beside its label and its classifier's name. */
+    private static final int FIXED_ROW_BYTES = 1024;
+
+    private final boolean atEnd;
+    private final TextBuffer text;
+
+    // Each holds all the fixed text between two values that vary.
+    private final TextBuffer.Literal beforeTime;
+    private final TextBuffer.Literal beforeClient;
+    private final TextBuffer.Literal beforeClientPort;
+    private final TextBuffer.Literal beforeServer;
+    private final TextBuffer.Literal beforeServerPort;
+    private final TextBuffer.Literal[] protocols = new TextBuffer.Literal[256];
+    private final TextBuffer.Literal[] labelsBeforeConfidence;
+    private final TextBuffer.Literal beforePackets;
+    private final TextBuffer.Literal classifier;
+    private final TextBuffer.Literal[] beforeCounters = new TextBuffer.Literal[COLUMNS.size() - VERDICT_COLUMNS];
+    private final TextBuffer.Literal rowEnd;
+
+    /** @param output takes whole rows, and must have consumed them when it returns */
+    VerdictWriter(Model model, VerdictFormat format, boolean atEnd, Consumer<ByteBuffer> output) {
+        this.atEnd = atEnd;
+        String[] before = new String[COLUMNS.size()];
+        for (int column = 0; column < before.length; column++) {
+            before[column] = format.before(COLUMNS.get(column), column == 0);
+        }
+        String quote = format.quote();
+        beforeTime = literal(before[0], quote);
+        beforeClient = literal(quote, before[1], quote);
+        beforeClientPort = literal(quote, before[2]);
+        beforeServer = literal(before[3], quote);
+        beforeServerPort = literal(quote, before[4]);
+        for (int protocol = 0; protocol < protocols.length; protocol++) {
+            protocols[protocol] = literal(before[5], quote, IpProtocol.name(protocol), quote);
+        }
+        List<String> labels = model.verdictLabels();
+        labelsBeforeConfidence = new TextBuffer.Literal[labels.size()];
+        int longestLabel = 0;
+        for (int label = 0; label < labels.size(); label++) {
+            labelsBeforeConfidence[label] = literal(before[6], format.text(labels.get(label)), before[7]);
+            longestLabel = Math.max(longestLabel, labelsBeforeConfidence[label].length());
+        }
+        beforePackets = literal(before[8]);
+        classifier = literal(before[9], format.text(model.name()));
+        for (int i = 0; i < beforeCounters.length; i++) {
+            beforeCounters[i] = literal(before[VERDICT_COLUMNS + i]);
+        }
+        rowEnd = literal(format.rowEnd());
+        text = new TextBuffer(FIXED_ROW_BYTES + longestLabel + classifier.length(), output);
+    }
+
+    static List<String> columns(boolean atEnd) {
+        return atEnd ? COLUMNS : COLUMNS.subList(0, VERDICT_COLUMNS);
+    }
+
+    @Override
+    public void onVerdict(Flow flow) {
+        if (!atEnd) {
+            putVerdict(flow, flow.packetsAtDecision());
+            text.put(rowEnd).endRow();
+        }
+    }
+
+    @Override
+    public void onRecord(Flow flow) {
+        if (atEnd) {
+            putVerdict(flow, flow.packets());
+            text.put(beforeCounters[0]).putSeconds(flow.durationNs());
+            text.put(beforeCounters[1]).putNumber(flow.packets(flow.client()));
+            text.put(beforeCounters[2]).putNumber(flow.bytes(flow.client()));
+            text.put(beforeCounters[3]).putNumber(flow.packets(flow.server()));
+            text.put(beforeCounters[4]).putNumber(flow.bytes(flow.server()));
+            text.put(rowEnd).endRow();
+        }
+    }
+
+    @Override
+    public void flush() {
+        text.flush();
+    }
+
+    private void putVerdict(Flow flow, long packets) {
+        text.put(beforeTime).putTimestamp(flow.firstTimestampNs()).put(beforeClient);
+        putAddress(flow, flow.client());
+        text.put(beforeClientPort).putNumber(flow.port(flow.client())).put(beforeServer);
+        putAddress(flow, flow.server());
+        text.put(beforeServerPort).putNumber(flow.port(flow.server())).put(protocols[flow.protocol()]);
+        text.put(labelsBeforeConfidence[flow.label()]).putFraction(flow.confidence());
+        text.put(beforePackets).putNumber(packets).put(classifier);
+    }
+
+    private void putAddress(Flow flow, int side) {
+        if (flow.isIpv6()) {
+            text.putIpv6(flow.addressHigh(side), flow.addressLow(side));
+        } else {
+            text.putIpv4((int) flow.addressLow(side));
+        }
+    }
+
+    private static TextBuffer.Literal literal(String... parts) {
+        return new TextBuffer.Literal(String.join("", parts));
+    }
+}

@@ -1,0 +1,13 @@
+package io.flowtell.pipeline;
+
+import io.flowtell.encoder.FlowTable;
+import io.flowtell.ringbuffer.BlockRing;
+import org.agrona.concurrent.Agent;
+
+/** Feeds one ring's blocks to one flow table. Whoever runs it owns idling and errors. */
+record Worker(String roleName, BlockRing ring, FlowTable table) implements Agent {
+    @Override
+    public int doWork() {
+        return ring.poll(table);
+    }
+}
