@@ -1,0 +1,70 @@
+package io.flowtell.training;
+
+import io.flowtell.encoder.Feature;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+
+/**
+ * Labelled flows as a table.
+ *
+ * @param columns what each of {@link Example#value}'s columns is
+ * @param examples in {@link Example#ORDER}
+ */
+record Dataset(List<String> labels, List<Feature> columns, List<Example> examples) {
+    int size() {
+        return examples.size();
+    }
+
+    /** The examples at the positions that pass. */
+    Dataset rows(IntPredicate position) {
+        return new Dataset(
+                labels,
+                columns,
+                IntStream.range(0, size())
+                        .filter(position)
+                        .mapToObj(examples::get)
+                        .toList());
+    }
+
+    Dataset withoutUnusedLabels() {
+        List<Integer> used = examples.stream()
+                .map(example -> example.label)
+                .distinct()
+                .sorted()
+                .toList();
+        if (used.size() == labels.size()) {
+            return this;
+        }
+        return new Dataset(
+                used.stream().map(labels::get).toList(),
+                columns,
+                examples.stream()
+                        .map(example -> example.withLabel(used.indexOf(example.label)))
+                        .toList());
+    }
+
+    /** The columns of those features that take more than one value here. The others could teach nothing. */
+    int[] varyingColumns(List<Feature> features) {
+        Set<Feature> wanted = new HashSet<>(features);
+        Example first = examples.getFirst();
+        return IntStream.range(0, columns.size())
+                .filter(column -> wanted.contains(columns.get(column)))
+                .filter(column -> examples.stream().anyMatch(other -> other.value(column) != first.value(column)))
+                .toArray();
+    }
+
+    /** These columns, row after row. */
+    float[] matrix(int[] selected) {
+        float[] matrix = new float[Math.multiplyExact(size(), selected.length)];
+        int at = 0;
+        for (Example example : examples) {
+            for (int column : selected) {
+                matrix[at++] = example.value(column);
+            }
+        }
+        return matrix;
+    }
+}

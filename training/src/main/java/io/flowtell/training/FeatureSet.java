@@ -1,0 +1,121 @@
+package io.flowtell.training;
+
+import static io.flowtell.encoder.Field.*;
+
+import io.flowtell.encoder.Feature;
+import io.flowtell.encoder.Field;
+import io.flowtell.encoder.FlowRules;
+import io.flowtell.encoder.PacketNeeds;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** A named choice of features to train on. */
+public record FeatureSet(String name, List<Feature> features) {
+    /** The packets that AC-DC reads, and the data packets that a model may wait for without having to earn it. */
+    public static final int USUAL_PACKETS = 3;
+
+    private static final int DEEP_PACKETS = 10;
+
+    private static final List<Field> SIZES = List.of(PROTO, PARTIAL, SIZE);
+
+    /** TTL, window, flags and lengths. */
+    private static final List<Field> HEADERS = List.of(
+            IPV4_TOS,
+            IPV4_TL,
+            IPV4_DFBIT,
+            IPV4_TTL,
+            IPV6_TC,
+            IPV6_LEN,
+            IPV6_HL,
+            TCP_DOFF,
+            TCP_CWR,
+            TCP_ECE,
+            TCP_ACKF,
+            TCP_PSH,
+            TCP_RST,
+            TCP_SYN,
+            TCP_FIN,
+            TCP_WSIZE);
+
+    /** Table 4 of the AC-DC paper: IPv4, TCP and UDP without addresses and ports. */
+    private static final List<Field> ACDC = List.of(
+            IPV4_VER,
+            IPV4_HL,
+            IPV4_TOS,
+            IPV4_TL,
+            IPV4_ID,
+            IPV4_RBIT,
+            IPV4_DFBIT,
+            IPV4_MFBIT,
+            IPV4_FOFF,
+            IPV4_TTL,
+            IPV4_PROTO,
+            IPV4_CKSUM,
+            IPV4_OPT,
+            TCP_SEQ,
+            TCP_ACKN,
+            TCP_DOFF,
+            TCP_RES,
+            TCP_NS,
+            TCP_CWR,
+            TCP_ECE,
+            TCP_URG,
+            TCP_ACKF,
+            TCP_PSH,
+            TCP_RST,
+            TCP_SYN,
+            TCP_FIN,
+            TCP_WSIZE,
+            TCP_CKSUM,
+            TCP_URP,
+            TCP_OPT,
+            UDP_LEN,
+            UDP_CKSUM);
+
+    /** What training tries when it is not told: sizes of few or many data packets, with and without header fields. */
+    public static List<FeatureSet> defaults() {
+        return Stream.concat(defaults(USUAL_PACKETS).stream(), defaults(DEEP_PACKETS).stream())
+                .toList();
+    }
+
+    /** The same for one number of data packets. */
+    public static List<FeatureSet> defaults(int packets) {
+        FeatureSet sizes = new FeatureSet("sizes" + packets, features(SIZES, packets));
+        List<Feature> both = new ArrayList<>(sizes.features);
+        both.addAll(features(HEADERS, Math.min(packets, USUAL_PACKETS)));
+        return List.of(sizes, new FeatureSet(sizes.name + "_headers", both));
+    }
+
+    /**
+     * The named fields over this many packets.
+     *
+     * @param names of fields, or {@code acdc} for that paper's 32
+     * @throws IllegalArgumentException if a name is unknown
+     */
+    public static FeatureSet of(List<String> names, int packets) {
+        Set<Field> fields = EnumSet.noneOf(Field.class);
+        for (String name : names) {
+            fields.addAll(name.strip().equalsIgnoreCase("acdc") ? ACDC : List.of(Field.named(name)));
+        }
+        String name = fields.equals(EnumSet.copyOf(ACDC)) ? "acdc" : "custom";
+        return new FeatureSet(name, features(List.copyOf(fields), packets));
+    }
+
+    /** Whether it needs fields that depend on the host, or more than the usual data packets. */
+    boolean isDemanding() {
+        return PacketNeeds.of(features).dataPackets() > USUAL_PACKETS
+                || features.stream().anyMatch(feature -> feature.field().trait() == Field.Trait.HOST_DEPENDENT);
+    }
+
+    private static List<Feature> features(List<Field> fields, int packets) {
+        if (packets < 1 || packets > FlowRules.MAX_PACKETS) {
+            throw new IllegalArgumentException("the number of packets must be from 1 to " + FlowRules.MAX_PACKETS);
+        }
+        return fields.stream()
+                .flatMap(field -> field.features(packets).stream())
+                .toList();
+    }
+}

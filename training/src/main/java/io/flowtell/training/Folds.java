@@ -1,0 +1,92 @@
+package io.flowtell.training;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+
+/**
+ * Deals a data set into parts that are held out in turn. Flows of one capture resemble each other for reasons that have
+ * nothing to do with the application, so whole captures are held out. A class with a single capture can only be cut into
+ * runs of time, and one with a single flow is never held out.
+ */
+final class Folds {
+    static final int COUNT = 4;
+
+    private static final int NEVER_HELD_OUT = -1;
+
+    private final Dataset data;
+    private final int[] foldOfExample;
+    private final int[] capturesOfLabel;
+    private final long[] flowsOfLabel;
+
+    Folds(Dataset data, long seed) {
+        this.data = data;
+        foldOfExample = new int[data.size()];
+        capturesOfLabel = new int[data.labels().size()];
+        flowsOfLabel = new long[data.labels().size()];
+        List<Map<Integer, List<Integer>>> byLabelAndCapture = new ArrayList<>();
+        data.labels().forEach(_ -> byLabelAndCapture.add(new LinkedHashMap<>()));
+        for (int position = 0; position < data.size(); position++) {
+            Example example = data.examples().get(position);
+            flowsOfLabel[example.label]++;
+            byLabelAndCapture
+                    .get(example.label)
+                    .computeIfAbsent(example.capture, _ -> new ArrayList<>())
+                    .add(position);
+        }
+        Random random = new Random(seed);
+        for (int label = 0; label < capturesOfLabel.length; label++) {
+            List<List<Integer>> captures =
+                    new ArrayList<>(byLabelAndCapture.get(label).values());
+            capturesOfLabel[label] = captures.size();
+            if (captures.size() == 1) {
+                cutByTime(captures.getFirst());
+            } else {
+                Collections.shuffle(captures, random);
+                dealWhole(captures, label);
+            }
+        }
+    }
+
+    Dataset training(int fold) {
+        return data.rows(position -> foldOfExample[position] != fold);
+    }
+
+    Dataset heldOut(int fold) {
+        return data.rows(position -> foldOfExample[position] == fold);
+    }
+
+    int captures(int label) {
+        return capturesOfLabel[label];
+    }
+
+    long flows(int label) {
+        return flowsOfLabel[label];
+    }
+
+    private void cutByTime(List<Integer> positions) {
+        for (int i = 0; i < positions.size(); i++) {
+            foldOfExample[positions.get(i)] =
+                    positions.size() == 1 ? NEVER_HELD_OUT : (int) ((long) i * COUNT / positions.size());
+        }
+    }
+
+    /** Each goes to the fold that has least of the class so far. Classes start at different folds, to even them out. */
+    private void dealWhole(List<List<Integer>> captures, int label) {
+        long[] flows = new long[COUNT];
+        for (List<Integer> capture : captures) {
+            int emptiest = label % COUNT;
+            for (int step = 1; step < COUNT; step++) {
+                int fold = (label + step) % COUNT;
+                emptiest = flows[fold] < flows[emptiest] ? fold : emptiest;
+            }
+            flows[emptiest] += capture.size();
+            for (int position : capture) {
+                foldOfExample[position] = emptiest;
+            }
+        }
+    }
+}

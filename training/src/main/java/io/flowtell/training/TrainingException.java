@@ -1,0 +1,16 @@
+package io.flowtell.training;
+
+import java.io.IOException;
+
+/** Data or a machine that cannot be trained or evaluated on. The message is one line, fit to show to the user. */
+public final class TrainingException extends IOException {
+    private static final long serialVersionUID = 1L;
+
+    TrainingException(String message) {
+        super(message);
+    }
+
+    TrainingException(String message, Throwable cause) {
+        super(message, cause);
+    }
+}
