@@ -1,0 +1,62 @@
+package io.flowtell.cli;
+
+import io.flowtell.inference.Model;
+import io.flowtell.inference.ModelFile;
+import io.flowtell.training.Evaluation;
+import io.flowtell.training.LabelledCaptures;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "evaluate",
+        description = "Score a model on labelled captures that it was not trained on.",
+        sortOptions = false)
+final class EvaluateCommand implements Callable<Integer> {
+    @Parameters(
+            paramLabel = "DATA",
+            arity = "1..*",
+            description = "Folders that hold one folder of captures for each label.")
+    private List<Path> data;
+
+    @Option(
+            names = {"-m", "--model"},
+            paramLabel = "MODEL",
+            description = "The model to score (default: the starter model).")
+    private @Nullable Path modelFile;
+
+    @Option(
+            names = "--json",
+            paramLabel = "FILE",
+            description = "Also write the scores as JSON; with -, print only that.")
+    private @Nullable Path jsonFile;
+
+    private final Terminal terminal;
+
+    EvaluateCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        Model model = modelFile == null ? ModelFile.starter() : ModelFile.read(modelFile);
+        Evaluation evaluation;
+        try (TerminalProgress progress = new TerminalProgress(terminal)) {
+            LabelledCaptures captures = LabelledCaptures.find(data, progress);
+            new OutputChecks(captures.inputs(), modelFile).check(jsonFile);
+            evaluation = Evaluation.of(model, captures, progress);
+        }
+        if (jsonFile != null) {
+            Output.writeJson(jsonFile, terminal, evaluation::writeJson);
+        }
+        if (!Output.STANDARD.equals(jsonFile)) {
+            Output.print(terminal, Reports.evaluation(evaluation));
+        }
+        return 0;
+    }
+}

@@ -1,0 +1,96 @@
+package io.flowtell.cli;
+
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.Spec;
+
+/** The entry point. Exit status: 0 done, 1 bad input or a failed run, 2 bad usage. */
+@Command(
+        name = "flowtell",
+        description = "Names the application behind each network flow from its first packets' headers.",
+        synopsisSubcommandLabel = "COMMAND",
+        footer = "%nTry: flowtell classify testdata/sample.pcap")
+public final class Main implements Callable<Integer> {
+    private static final int FAILED = 1;
+    private static final int BAD_USAGE = 2;
+
+    @Spec
+    private CommandSpec spec;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Show the version.")
+    boolean version;
+
+    @Option(names = "--debug", scope = ScopeType.INHERIT, description = "Show the stack trace of an error.")
+    private boolean debug;
+
+    private final Terminal terminal;
+
+    private Main(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    public static void main(String[] args) {
+        System.exit(run(Terminal.system(), args));
+    }
+
+    static int run(Terminal terminal, String... args) {
+        Main main = new Main(terminal);
+        CommandLine commandLine = new CommandLine(main)
+                .addSubcommand(new ClassifyCommand(terminal))
+                .addSubcommand(new TrainCommand(terminal))
+                .addSubcommand(new EvaluateCommand(terminal))
+                .addSubcommand(new InspectCommand(terminal))
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .setOut(terminal.helpWriter())
+                .setErr(terminal.messages())
+                .setParameterExceptionHandler((error, _) -> main.onBadUsage(error))
+                .setExecutionExceptionHandler((error, _, _) -> main.onFailure(error));
+        commandLine
+                .getCommandSpec()
+                .version("flowtell " + Main.class.getPackage().getImplementationVersion());
+        try {
+            return commandLine.execute(args);
+        } catch (OutOfMemoryError e) {
+            return main.onFailure(e);
+        }
+    }
+
+    @Override
+    public Integer call() {
+        spec.commandLine().usage(terminal.messages());
+        return BAD_USAGE;
+    }
+
+    private int onBadUsage(ParameterException error) {
+        terminal.say(error.getMessage() + "; see "
+                + error.getCommandLine().getCommandSpec().qualifiedName() + " --help");
+        return BAD_USAGE;
+    }
+
+    private int onFailure(Throwable error) {
+        if (debug) {
+            error.printStackTrace(terminal.messages());
+        }
+        if (error instanceof Output.ReaderLeft) {
+            return 0;
+        }
+        terminal.say(Failures.describe(error));
+        return FAILED;
+    }
+}

@@ -1,0 +1,53 @@
+package io.flowtell.cli;
+
+import io.flowtell.capture.CaptureInput;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Refuses, before any work is done, an output that cannot be written or that would destroy something. */
+final class OutputChecks {
+    private final List<CaptureInput> inputs;
+    private final List<Path> outputs = new ArrayList<>();
+
+    OutputChecks(List<CaptureInput> captures, @Nullable Path model) {
+        inputs = new ArrayList<>(captures);
+        if (model != null) {
+            inputs.add(new CaptureInput(model, true));
+        }
+    }
+
+    /** Does nothing for null or standard output. */
+    OutputChecks check(@Nullable Path output) throws IOException {
+        if (output == null || output.equals(Output.STANDARD)) {
+            return this;
+        }
+        Path absolute = output.toAbsolutePath().normalize();
+        Path folder = output.toAbsolutePath().getParent();
+        if (folder == null || Files.isDirectory(output)) {
+            throw new IOException(output + " is a folder; name a file to write");
+        }
+        if (!Files.isDirectory(folder)) {
+            throw new IOException("cannot write " + output + ": its folder does not exist; create it first");
+        }
+        if (!Files.isWritable(Files.exists(output) ? output : folder)) {
+            throw new AccessDeniedException(output.toString());
+        }
+        if (Files.isRegularFile(output)) {
+            for (CaptureInput input : inputs) {
+                if (input.wouldBeOverwrittenBy(output)) {
+                    throw new IOException(output + " is also an input; write to another file");
+                }
+            }
+        }
+        if (outputs.contains(absolute) && (Files.isRegularFile(output) || !Files.exists(output))) {
+            throw new IOException(output + " is named for two outputs; give each its own file");
+        }
+        outputs.add(absolute);
+        return this;
+    }
+}
