@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /** A named choice of features to train on. */
@@ -83,10 +84,10 @@ public record FeatureSet(String name, List<Feature> features) {
 
     /** The same for one number of data packets. */
     public static List<FeatureSet> defaults(int packets) {
-        FeatureSet sizes = new FeatureSet("sizes" + packets, features(SIZES, packets));
-        List<Feature> both = new ArrayList<>(sizes.features);
+        List<Feature> sizes = features(SIZES, packets);
+        List<Feature> both = new ArrayList<>(sizes);
         both.addAll(features(HEADERS, Math.min(packets, USUAL_PACKETS)));
-        return List.of(sizes, new FeatureSet(sizes.name + "_headers", both));
+        return List.of(new FeatureSet(describe(sizes), sizes), new FeatureSet(describe(both), both));
     }
 
     /**
@@ -100,14 +101,34 @@ public record FeatureSet(String name, List<Feature> features) {
         for (String name : names) {
             fields.addAll(name.strip().equalsIgnoreCase("acdc") ? ACDC : List.of(Field.named(name)));
         }
-        String name = fields.equals(EnumSet.copyOf(ACDC)) ? "acdc" : "custom";
-        return new FeatureSet(name, features(List.copyOf(fields), packets));
+        List<Feature> features = features(List.copyOf(fields), packets);
+        return new FeatureSet(fields.equals(EnumSet.copyOf(ACDC)) ? "acdc" : describe(features), features);
     }
 
     /** Whether it needs fields that depend on the host, or more than the usual data packets. */
     boolean isDemanding() {
         return PacketNeeds.of(features).dataPackets() > USUAL_PACKETS
                 || features.stream().anyMatch(feature -> feature.field().trait() == Field.Trait.HOST_DEPENDENT);
+    }
+
+    /** A short name such as {@code sizes3_port}, since every verdict carries it. */
+    private static String describe(List<Feature> features) {
+        PacketNeeds needs = PacketNeeds.of(features);
+        List<Field> fields = features.stream().map(Feature::field).toList();
+        StringJoiner name = new StringJoiner("_").setEmptyValue("proto");
+        if (fields.contains(SIZE)) {
+            name.add("sizes" + needs.dataPackets());
+        }
+        if (fields.contains(GAP)) {
+            name.add("gaps");
+        }
+        if (fields.contains(SERVER_PORT)) {
+            name.add("port");
+        }
+        if (needs.readsHeaders()) {
+            name.add("headers");
+        }
+        return name.toString();
     }
 
     private static List<Feature> features(List<Field> fields, int packets) {
