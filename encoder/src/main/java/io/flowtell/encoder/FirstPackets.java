@@ -153,11 +153,16 @@ final class FirstPackets {
         long newer = getLong(address + DIGESTS);
         long older = getLong(address + DIGESTS + Long.BYTES);
         long clockNs = HeaderRecord.clockNs(record);
+        long delayNs = clockNs - getLong(address + LATEST_CLOCK);
+        if (!tcp && delayNs > MIRROR_DELAY_NS) {
+            // All are too old to be mirrored, and must not pass for recent once this packet is the latest.
+            newer = 0;
+            older = 0;
+        }
         if (digest == (int) newer
                 || digest == (int) (newer >> 32)
                 || digest == (int) older
                 || digest == (int) (older >> 32)) {
-            long delayNs = clockNs - getLong(address + LATEST_CLOCK);
             if (tcp || delayNs <= (identity != 0 ? MIRROR_DELAY_NS : BLIND_MIRROR_DELAY_NS)) {
                 return true;
             }

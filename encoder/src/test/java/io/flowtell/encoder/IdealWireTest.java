@@ -44,6 +44,16 @@ class IdealWireTest {
     }
 
     @Test
+    void datagramsSentAgainTogetherAreNoCopies() {
+        assertThat(sizes(Conversation.udp()
+                        .data(30, 40)
+                        .after(ofSeconds(1))
+                        .repeat(2)
+                        .repeat(2)))
+                .containsExactly(30, 40, 30, 40);
+    }
+
+    @Test
     void retransmissionsAreLeftOutHoweverLate() {
         assertThat(sizes(Conversation.tcp()
                         .handshake()
