@@ -28,7 +28,8 @@ final class Sweep {
     /** @param idle whether there is nothing else to do, so that the cap does not apply */
     void advance(long nowNs, int packets, boolean idle) {
         credit = Math.min(credit, 0) + (long) CELLS_PER_PACKET * packets;
-        while (nowNs >= nextPassNs && (idle || credit > 0)) {
+        // By difference, since the clock wraps round after very many restarts.
+        while (nowNs - nextPassNs >= 0 && (idle || credit > 0)) {
             int cells = visit.applyAsInt(shards[next]);
             credit -= idle ? 0 : cells + CELLS_PER_VISIT;
             if (++next == shards.length) {

@@ -18,6 +18,7 @@ import io.flowtell.capture.TestPacket;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -197,5 +198,18 @@ class FlowLifetimeTest {
             replay.dispatcher.onPause();
             assertThat(replay.recordPackets()).containsExactly(1L);
         }
+    }
+
+    /** Every capture that starts afresh moves the clock on by up to a day, so a folder of 107,000 wraps it round. */
+    @Test
+    void sweepsGoOnWhenTheClockWrapsRound() {
+        AtomicInteger passes = new AtomicInteger();
+        Sweep sweep = new Sweep(new Shard[1], 100, shard -> passes.incrementAndGet());
+        long nowNs = 0;
+        for (int step = 0; step < 20; step++, nowNs += Long.MAX_VALUE / 7 - 1000) {
+            sweep.advance(nowNs, 0, true);
+        }
+
+        assertThat(passes).hasValue(20);
     }
 }
