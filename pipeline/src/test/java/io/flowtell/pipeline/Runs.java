@@ -1,0 +1,71 @@
+package io.flowtell.pipeline;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.flowtell.capture.MemorySource;
+import io.flowtell.capture.TestPacket;
+import io.flowtell.encoder.Feature;
+import io.flowtell.encoder.Field;
+import io.flowtell.encoder.FlowRules;
+import io.flowtell.inference.MissingRule;
+import io.flowtell.inference.Model;
+import io.flowtell.inference.Tree;
+import io.flowtell.inference.TreeEnsemble;
+import io.flowtell.inference.Validation;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** A model whose verdicts are easy to foresee, and runs of it. */
+final class Runs {
+    static final PipelineSettings SMALL = new PipelineSettings(0, 32 << 20, 64, 1);
+    static final Model MODEL = model("sizes", "small", "large");
+
+    private Runs() {}
+
+    /** Gives the second label, at 0.881, if the first payload is over 100 bytes from the client; else the first, at 0.731. */
+    static Model model(String name, String small, String large) {
+        Tree tree = new Tree(1, List.of(new Tree.Split(0, 100, MissingRule.NAN_LEFT, 1)), new float[] {-1, 2});
+        Validation validation = new Validation(
+                "none", List.of(), Collections.nCopies(2, new Validation.ClassScore(1, 1, 1)), List.of());
+        List<Feature> features = new ArrayList<>(Field.SIZE.features(3));
+        features.add(new Feature(Field.TCP_SYN, 0, 0));
+        return new Model(
+                name,
+                List.of(small, large),
+                features,
+                FlowRules.DEFAULT,
+                false,
+                new TreeEnsemble(2, features.size(), List.of(tree)),
+                validation);
+    }
+
+    static Statistics replay(
+            Model model, PipelineSettings settings, Supplier<VerdictSink> sinks, List<TestPacket> packets)
+            throws IOException {
+        try (Pipeline pipeline = Pipeline.classifying(model, settings, sinks)) {
+            pipeline.replay(new MemorySource(packets));
+            return pipeline.statistics();
+        }
+    }
+
+    static String output(
+            Model model, PipelineSettings settings, VerdictFormat format, boolean atEnd, List<TestPacket> packets)
+            throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        VerdictOutput output = new VerdictOutput(model, format, atEnd, Channels.newChannel(bytes));
+        output.writeHeader();
+        replay(model, settings, output::newSink, packets);
+        return bytes.toString(UTF_8);
+    }
+
+    static List<Thread> workerThreads() {
+        return Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> thread.getName().startsWith("flowtell-worker"))
+                .toList();
+    }
+}
