@@ -19,8 +19,8 @@ final class Connections {
     /** A SYN-ACK also acknowledges any data that came with the SYN. */
     private static final int MAX_SYN_DATA_BYTES = 1500;
 
-    /** Until then, a SYN from the server's side is the other half of a simultaneous open. */
-    private static final int HANDSHAKE_PACKETS = 4;
+    /** Until then, a SYN from the server's side is the other half of a simultaneous open, perhaps mirrored. */
+    private static final int HANDSHAKE_PACKETS = 8;
 
     private Connections() {}
 

@@ -1,10 +1,12 @@
 package io.flowtell.encoder;
 
 import static org.agrona.UnsafeApi.getByte;
+import static org.agrona.UnsafeApi.getChar;
 import static org.agrona.UnsafeApi.getFloat;
 import static org.agrona.UnsafeApi.getInt;
 import static org.agrona.UnsafeApi.getLong;
 import static org.agrona.UnsafeApi.putByte;
+import static org.agrona.UnsafeApi.putChar;
 import static org.agrona.UnsafeApi.putFloat;
 import static org.agrona.UnsafeApi.putInt;
 import static org.agrona.UnsafeApi.putLong;
@@ -18,9 +20,10 @@ import io.flowtell.ringbuffer.HeaderRecord;
  * byte order; look-ups and sweeps read only the first cache line.
  *
  * <pre>
- *  0 {@link Slab} link   4 hash   8 {@link FlowKey}   48 clock at the last packet   56 stage (1)   57 marks (1)   60 slot
+ *  0 {@link Slab} link   4 hash   8 {@link FlowKey}   48 clock at the last packet   56 stage (1)   57 marks (1)
+ * 58 packets at the decision (2)   60 slot
  * 64 packets and bytes from side 0   80 from side 1   96 first timestamp   104 last timestamp
- * 112 label   116 confidence   120 the client's first sequence number   124 packets at the decision
+ * 112 label   116 confidence   120 the client's first sequence number   124 clock at the record's start, coarse
  * </pre>
  */
 public final class Flow {
@@ -46,6 +49,7 @@ public final class Flow {
     private static final int LAST_CLOCK = 48;
     private static final int STAGE = 56;
     private static final int MARKS = 57;
+    private static final int PACKETS_AT_DECISION = 58;
     private static final int SLOT = 60;
     private static final int COUNTERS = 64;
     private static final int COUNTERS_BYTES_PER_SIDE = 16;
@@ -54,7 +58,10 @@ public final class Flow {
     private static final int LABEL = 112;
     private static final int CONFIDENCE = 116;
     private static final int OPENING_SEQUENCE = 120;
-    private static final int PACKETS_AT_DECISION = 124;
+    private static final int RECORD_START = 124;
+
+    /** Leaves about a millisecond of the clock, and 26 days before an int of it wraps. */
+    private static final int COARSE_CLOCK_SHIFT = 20;
 
     private long address;
 
@@ -133,7 +140,7 @@ public final class Flow {
 
     /** How many packets had been seen when the flow stopped waiting. */
     public int packetsAtDecision() {
-        return getInt(address + PACKETS_AT_DECISION);
+        return getChar(address + PACKETS_AT_DECISION);
     }
 
     /** What {@link #decide} was given. */
@@ -171,10 +178,12 @@ public final class Flow {
         putByte(address + MARKS, (byte) marks);
         putInt(address + OPENING_SEQUENCE, openingSequence);
         enter(WAITING, firstPacketsCell);
-        beginRecord(HeaderRecord.timestampNs(record));
+        beginRecord(record);
     }
 
-    void beginRecord(long timestampNs) {
+    void beginRecord(long record) {
+        long timestampNs = HeaderRecord.timestampNs(record);
+        putInt(address + RECORD_START, (int) (HeaderRecord.clockNs(record) >> COARSE_CLOCK_SHIFT));
         for (int side = 0; side < 2; side++) {
             putLong(counters(side), 0);
             putLong(counters(side) + Long.BYTES, 0);
@@ -193,8 +202,13 @@ public final class Flow {
                 Math.max(getLong(address + LAST_TIMESTAMP), HeaderRecord.timestampNs(record)));
     }
 
+    /** To about a millisecond. */
+    long recordAgeNs(long nowNs) {
+        return (long) ((int) (nowNs >> COARSE_CLOCK_SHIFT) - getInt(address + RECORD_START)) << COARSE_CLOCK_SHIFT;
+    }
+
     void notePacketsAtDecision() {
-        putInt(address + PACKETS_AT_DECISION, (int) packets());
+        putChar(address + PACKETS_AT_DECISION, (char) Math.min(packets(), Character.MAX_VALUE));
     }
 
     int hash() {

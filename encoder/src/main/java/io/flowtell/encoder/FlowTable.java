@@ -113,8 +113,8 @@ public final class FlowTable implements BlockRing.Handler {
             if (isIdle(flow) || ((tcpFlags & TcpFlags.SYN) != 0 && Connections.opensAnother(flow, record))) {
                 remove(shard, cell);
                 cell = Slab.NONE;
-            } else if (HeaderRecord.timestampNs(record) - flow.firstTimestampNs() >= activeTimeoutNs) {
-                cutRecord(shard, cell, HeaderRecord.timestampNs(record));
+            } else if (flow.recordAgeNs(nowNs) >= activeTimeoutNs) {
+                cutRecord(shard, cell, record);
             }
         }
         if (cell == Slab.NONE) {
@@ -194,7 +194,7 @@ public final class FlowTable implements BlockRing.Handler {
         batch.clear();
     }
 
-    private void cutRecord(Shard shard, int cell, long timestampNs) {
+    private void cutRecord(Shard shard, int cell, long record) {
         if (flow.stage() == Flow.WAITING) {
             queue(shard, cell);
         }
@@ -203,7 +203,7 @@ public final class FlowTable implements BlockRing.Handler {
         }
         emitRecord(flow);
         flow.mark(Flow.CONTINUED);
-        flow.beginRecord(timestampNs);
+        flow.beginRecord(record);
     }
 
     private void end(Shard shard, int cell) {

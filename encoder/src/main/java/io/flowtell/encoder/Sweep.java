@@ -28,6 +28,10 @@ final class Sweep {
     /** @param idle whether there is nothing else to do, so that the cap does not apply */
     void advance(long nowNs, int packets, boolean idle) {
         credit = Math.min(credit, 0) + (long) CELLS_PER_PACKET * packets;
+        if (idle) {
+            // The shards that a pass under way has left behind may have fallen due since.
+            next = 0;
+        }
         // By difference, since the clock wraps round after very many restarts.
         while (nowNs - nextPassNs >= 0 && (idle || credit > 0)) {
             int cells = visit.applyAsInt(shards[next]);

@@ -105,10 +105,12 @@ public record FeatureSet(String name, List<Feature> features) {
         return new FeatureSet(fields.equals(EnumSet.copyOf(ACDC)) ? "acdc" : describe(features), features);
     }
 
-    /** Whether it needs fields that depend on the host, or more than the usual data packets. */
-    boolean isDemanding() {
-        return PacketNeeds.of(features).dataPackets() > USUAL_PACKETS
-                || features.stream().anyMatch(feature -> feature.field().trait() == Field.Trait.HOST_DEPENDENT);
+    boolean waitsLong() {
+        return PacketNeeds.of(features).dataPackets() > USUAL_PACKETS;
+    }
+
+    boolean dependsOnHost() {
+        return features.stream().anyMatch(feature -> feature.field().trait() == Field.Trait.HOST_DEPENDENT);
     }
 
     /** A short name such as {@code sizes3_port}, since every verdict carries it. */

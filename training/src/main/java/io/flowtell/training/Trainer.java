@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** Trains a model: validates each feature set on held-out captures, chooses one, and fits it on all the flows. */
@@ -72,16 +73,30 @@ public final class Trainer {
                 validation(data.labels(), folds, results, chosen, notes));
     }
 
-    /** The best set, unless it is demanding and gains too little over the best that is not. */
+    /**
+     * The best set among those that earn what they ask for. Host-dependent fields must gain over every set without them,
+     * and a wait for more packets over every set that asks for neither.
+     */
     static CrossValidation.Result choose(List<CrossValidation.Result> results) {
-        Comparator<CrossValidation.Result> byF1 =
-                Comparator.comparingDouble(result -> result.heldOut().weightedF1());
-        CrossValidation.Result best = results.stream().max(byF1).orElseThrow();
+        double bestPortable = bestF1(results, set -> !set.dependsOnHost());
+        double bestModest = bestF1(results, set -> !set.dependsOnHost() && !set.waitsLong());
         return results.stream()
-                .filter(result -> !result.features().isDemanding())
-                .max(byF1)
-                .filter(modest -> best.heldOut().weightedF1() < modest.heldOut().weightedF1() + REQUIRED_GAIN)
-                .orElse(best);
+                .filter(result -> !result.features().dependsOnHost() || f1(result) >= bestPortable + REQUIRED_GAIN)
+                .filter(result -> !result.features().waitsLong() || f1(result) >= bestModest + REQUIRED_GAIN)
+                .max(Comparator.comparingDouble(Trainer::f1))
+                .orElseThrow();
+    }
+
+    private static double bestF1(List<CrossValidation.Result> results, Predicate<FeatureSet> among) {
+        return results.stream()
+                .filter(result -> among.test(result.features()))
+                .mapToDouble(Trainer::f1)
+                .max()
+                .orElse(Double.NEGATIVE_INFINITY);
+    }
+
+    private static double f1(CrossValidation.Result result) {
+        return result.heldOut().weightedF1();
     }
 
     /** Whether some label has no other flows. */
