@@ -62,7 +62,8 @@ final class CrossValidation {
                 columns.add(varying);
                 fits.add(splits.stream()
                         .filter(_ -> varying.length > 0)
-                        .map(split -> pool.submit(() -> learner.fitUntilNoGain(split.training, split.heldOut, varying)))
+                        .map(split -> pool.submit(() -> learner.fitUntilNoGain(
+                                split.training, split.heldOut, varying, candidate.leastRounds())))
                         .toList());
             }
             List<Result> results = new ArrayList<>();

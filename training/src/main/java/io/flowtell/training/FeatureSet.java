@@ -13,12 +13,19 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 
-/** A named choice of features to train on. */
-public record FeatureSet(String name, List<Feature> features) {
+/**
+ * A named choice of features to train on.
+ *
+ * @param leastRounds the boosting rounds before which training does not stop early
+ */
+public record FeatureSet(String name, List<Feature> features, int leastRounds) {
     /** The packets that AC-DC reads, and the data packets that a model may wait for without having to earn it. */
     public static final int USUAL_PACKETS = 3;
 
     private static final int DEEP_PACKETS = 10;
+
+    /** LightGBM's default. The {@code acdc} set exists to be compared with figures that were made with it. */
+    private static final int ACDC_ROUNDS = 100;
 
     private static final List<Field> SIZES = List.of(PROTO, PARTIAL, SIZE);
 
@@ -76,6 +83,10 @@ public record FeatureSet(String name, List<Feature> features) {
             UDP_LEN,
             UDP_CKSUM);
 
+    public FeatureSet(String name, List<Feature> features) {
+        this(name, features, 1);
+    }
+
     /** What training tries when it is not told: sizes of few or many data packets, with and without header fields. */
     public static List<FeatureSet> defaults() {
         return Stream.concat(defaults(USUAL_PACKETS).stream(), defaults(DEEP_PACKETS).stream())
@@ -102,7 +113,9 @@ public record FeatureSet(String name, List<Feature> features) {
             fields.addAll(name.strip().equalsIgnoreCase("acdc") ? ACDC : List.of(Field.named(name)));
         }
         List<Feature> features = features(List.copyOf(fields), packets);
-        return new FeatureSet(fields.equals(EnumSet.copyOf(ACDC)) ? "acdc" : describe(features), features);
+        return fields.equals(EnumSet.copyOf(ACDC))
+                ? new FeatureSet("acdc", features, ACDC_ROUNDS)
+                : new FeatureSet(describe(features), features);
     }
 
     boolean waitsLong() {

@@ -30,20 +30,21 @@ final class LightGbm {
     }
 
     /** Boosts, on one thread, for as long as the held-out flows gain. The trees' features index {@code columns}. */
-    TreeEnsemble fitUntilNoGain(Dataset training, Dataset heldOut, int[] columns) throws TrainingException {
+    TreeEnsemble fitUntilNoGain(Dataset training, Dataset heldOut, int[] columns, int leastRounds)
+            throws TrainingException {
         String parameters = parameters(training, 1);
         try (LGBMDataset trainingSet = load(training, columns, parameters, null);
                 LGBMDataset heldOutSet = load(heldOut, columns, parameters, trainingSet);
                 LGBMBooster booster = LGBMBooster.create(trainingSet, parameters)) {
             booster.addValidData(heldOutSet);
             double bestLoss = Double.POSITIVE_INFINITY;
-            int bestRounds = 1;
+            int bestRounds = leastRounds;
             for (int round = 1; round <= Math.min(MAX_ROUNDS, bestRounds + PATIENCE); round++) {
                 if (booster.updateOneIter()) {
                     break;
                 }
                 double loss = booster.getEval(1)[0];
-                if (loss < bestLoss) {
+                if (round >= leastRounds && loss < bestLoss) {
                     bestLoss = loss;
                     bestRounds = round;
                 }
