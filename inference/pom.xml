@@ -24,4 +24,33 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The kernel differs by vector width. A processor without the width asked for runs its widest. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>vectors-of-128-bits</id>
+            <goals><goal>test</goal></goals>
+            <configuration>
+              <includes><include>**/TreeScorerTest.java</include></includes>
+              <reportNameSuffix>128-bits</reportNameSuffix>
+              <argLine>${argLine} -XX:-PrintWarnings -XX:MaxVectorSize=16 -Dflowtell.test.vectorBits=128</argLine>
+            </configuration>
+          </execution>
+          <execution>
+            <id>vectors-of-256-bits</id>
+            <goals><goal>test</goal></goals>
+            <configuration>
+              <includes><include>**/TreeScorerTest.java</include></includes>
+              <reportNameSuffix>256-bits</reportNameSuffix>
+              <argLine>${argLine} -XX:-PrintWarnings -XX:MaxVectorSize=32 -Dflowtell.test.vectorBits=256</argLine>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>
