@@ -1,0 +1,229 @@
+package io.flowtell.inference;
+
+import static io.flowtell.inference.MissingRule.NAN_LEFT;
+import static io.flowtell.inference.MissingRule.NAN_OR_ZERO_LEFT;
+import static io.flowtell.inference.MissingRule.NAN_OR_ZERO_RIGHT;
+import static io.flowtell.inference.MissingRule.NAN_RIGHT;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
+import com.sun.management.ThreadMXBean;
+import io.flowtell.encoder.Feature;
+import io.flowtell.encoder.Field;
+import io.flowtell.encoder.FlowRules;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.management.ManagementFactory;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.zip.CRC32C;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.assertj.core.api.recursive.comparison.RecursiveComparisonConfiguration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ModelFileTest {
+    private static final int HEADER_BYTES = 16;
+
+    private static final RecursiveComparisonConfiguration EXACTLY = RecursiveComparisonConfiguration.builder()
+            .withComparatorForType(Double::compare, Double.class)
+            .withComparatorForType(Float::compare, Float.class)
+            .build();
+
+    /** What version1.model holds. That file stands for users' models, so it is never written again. */
+    private static final Model MODEL = new Model(
+            "tiny",
+            List.of("dns", "vidéo"),
+            List.of(new Feature(Field.PROTO, 0, 0), new Feature(Field.SIZE, 1, 0), new Feature(Field.TCP_WSIZE, 2, 15)),
+            new FlowRules(
+                    Duration.ofSeconds(200),
+                    Duration.ofSeconds(50),
+                    Duration.ofMinutes(9),
+                    Duration.ofMillis(1500),
+                    12),
+            true,
+            new TreeEnsemble(
+                    2,
+                    3,
+                    List.of(
+                            new Tree(
+                                    0,
+                                    List.of(
+                                            new Tree.Split(0, 11.5f, NAN_LEFT, 1),
+                                            new Tree.Split(1, -500, NAN_OR_ZERO_LEFT, 1)),
+                                    new float[] {-1, 0, 3}),
+                            new Tree(
+                                    1,
+                                    List.of(
+                                            new Tree.Split(1, 100, NAN_OR_ZERO_RIGHT, 2),
+                                            new Tree.Split(2, 0.5f, NAN_RIGHT, 1)),
+                                    new float[] {0.5f, 1.5f, -2}),
+                            new Tree(1, List.of(), new float[] {0.5f}))),
+            new Validation(
+                    "9 flows",
+                    List.of(new Validation.Candidate("tiny", 0.9, 0.8, 0.7)),
+                    List.of(new Validation.ClassScore(8, 2, 0.75), new Validation.ClassScore(1, 1, Double.NaN)),
+                    List.of("A note.")));
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void readsWhatItWrote() throws IOException {
+        ModelFile.write(MODEL, folder.resolve("model"));
+
+        assertThat(ModelFile.read(folder.resolve("model")))
+                .usingRecursiveComparison(EXACTLY)
+                .isEqualTo(MODEL);
+    }
+
+    @Test
+    void aVersionOneFileKeepsItsMeaningAndItsVerdicts() throws IOException {
+        Model model = read(versionOne());
+        TreeScorer scorer = new TreeScorer(model.trees(), 4);
+        scorer.features()[0] = new float[] {17, 6, 17, 17};
+        scorer.features()[1] = new float[] {-80, -1400, 0, -500};
+        scorer.features()[2] = new float[] {-1, 1, -1, Float.NaN};
+        scorer.score(4);
+
+        assertThat(model).usingRecursiveComparison(EXACTLY).isEqualTo(MODEL);
+        assertThat(IntStream.range(0, 4).mapToObj(row -> model.labels().get(scorer.bestClass(row))))
+                .containsExactly("dns", "vidéo", "dns", "vidéo");
+        // The logistic function of the leads 2, 3, 1.5 and 2.
+        assertThat(IntStream.range(0, 4)
+                        .mapToDouble(row -> scorer.confidence(row, scorer.bestClass(row)))
+                        .toArray())
+                .containsExactly(new double[] {0.8808, 0.9526, 0.8176, 0.8808}, within(1e-4));
+    }
+
+    @Test
+    void refusesEveryTruncationAndTrailingBytes() throws IOException {
+        byte[] whole = versionOne();
+        for (int length = 0; length < whole.length + 3; length++) {
+            if (length != whole.length) {
+                assertRefused(Arrays.copyOf(whole, length), length < 8 ? "not a Flowtell model" : "damaged");
+            }
+        }
+    }
+
+    @Test
+    void refusesACorruptionOfAnyByte() throws IOException {
+        byte[] whole = versionOne();
+        for (int at = 0; at < whole.length; at++) {
+            for (int flip : new int[] {1, 16, 128, 255}) {
+                byte[] corrupt = whole.clone();
+                corrupt[at] = (byte) (corrupt[at] ^ flip);
+                assertRefused(corrupt, at < 8 ? "not a Flowtell model" : "damaged");
+            }
+        }
+    }
+
+    @Test
+    void asksForAnUpgradeToReadANewerVersion() {
+        assertRefused(sealed(ModelFile.VERSION + 1, new byte[] {1, 2, 3}), "upgrade Flowtell");
+    }
+
+    @Property(tries = 1500, seed = "1")
+    void aWrongBodyWithARightChecksumIsRefusedOrScores(@ForAll long seed) throws IOException {
+        Random random = new Random(seed);
+        ByteBuffer body = ByteBuffer.wrap(body());
+        int[] words = {-1, 0, 1, 2, 3, 4, 20, 100, 1 << 24, 1 << 28, 0x7FC00000, Integer.MAX_VALUE, Integer.MIN_VALUE};
+        for (int edits = random.nextInt(1, 4); edits > 0; edits--) {
+            int at = random.nextInt(body.capacity() - Integer.BYTES);
+            if (random.nextBoolean()) {
+                body.putInt(at, words[random.nextInt(words.length)]);
+            } else {
+                body.put(at, (byte) random.nextInt(random.nextBoolean() ? 5 : 256));
+            }
+        }
+        int length = random.nextInt(5) == 0 ? random.nextInt(body.capacity() + 9) : body.capacity();
+        byte[] file = sealed(1, Arrays.copyOf(body.array(), length));
+        ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
+        long allocatedBefore = threads.getCurrentThreadAllocatedBytes();
+
+        try {
+            Model model = read(file);
+            TreeScorer scorer = new TreeScorer(model.trees(), 8);
+            scorer.score(8);
+            assertThat(scorer.confidence(0, scorer.bestClass(0))).isBetween(0f, 1f);
+        } catch (ModelException e) {
+            assertThat(e.getMessage()).contains("damaged").hasLineCount(1);
+        }
+
+        // Leaves room for loading classes in the first try.
+        assertThat(threads.getCurrentThreadAllocatedBytes() - allocatedBefore).isLessThan(12 << 20);
+    }
+
+    @Test
+    void replacesAFileInOneStepAndKeepsItsModeAndLinks() throws IOException {
+        Path file = Files.writeString(folder.resolve("model"), "old");
+        Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-r-----"));
+        Path link = Files.createSymbolicLink(folder.resolve("current"), file);
+
+        try (InputStream earlierReader = Files.newInputStream(file)) {
+            ModelFile.write(MODEL, link);
+            assertThat(earlierReader).hasContent("old");
+        }
+
+        assertThat(ModelFile.read(file).name()).isEqualTo("tiny");
+        assertThat(link).isSymbolicLink();
+        assertThat(Files.getPosixFilePermissions(file)).isEqualTo(PosixFilePermissions.fromString("rw-r-----"));
+        assertThat(folder.toFile().list()).containsExactlyInAnyOrder("model", "current");
+    }
+
+    @Test
+    void aFailedWriteLeavesNoTemporaryFile() {
+        Path nameTooLong = folder.resolve("m".repeat(300));
+
+        assertThatThrownBy(() -> ModelFile.write(MODEL, nameTooLong)).isInstanceOf(IOException.class);
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    private static void assertRefused(byte[] file, String reason) {
+        assertThatThrownBy(() -> read(file))
+                .isInstanceOf(ModelException.class)
+                .message()
+                .contains(reason)
+                .hasLineCount(1);
+    }
+
+    private static Model read(byte[] bytes) throws IOException {
+        Path file = Files.createTempFile("flowtell", ".model");
+        try {
+            return ModelFile.read(Files.write(file, bytes));
+        } finally {
+            Files.delete(file);
+        }
+    }
+
+    private static byte[] versionOne() throws IOException {
+        try (InputStream in = ModelFileTest.class.getResourceAsStream("version1.model")) {
+            return in.readAllBytes();
+        }
+    }
+
+    private static byte[] body() throws IOException {
+        byte[] file = versionOne();
+        return Arrays.copyOfRange(file, HEADER_BYTES, file.length - Integer.BYTES);
+    }
+
+    private static byte[] sealed(int version, byte[] body) {
+        byte[] file = new byte[HEADER_BYTES + body.length + Integer.BYTES];
+        ByteBuffer bytes = ByteBuffer.wrap(file).put("FLOWTELL".getBytes(ISO_8859_1));
+        bytes.putInt(version).putInt(body.length).put(body);
+        CRC32C checksum = new CRC32C();
+        checksum.update(file, 0, bytes.position());
+        bytes.putInt((int) checksum.getValue());
+        return file;
+    }
+}
