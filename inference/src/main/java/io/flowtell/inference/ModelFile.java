@@ -77,7 +77,8 @@ public final class ModelFile {
         try {
             return ModelCodec.decode(ByteBuffer.wrap(body));
         } catch (IllegalArgumentException e) {
-            throw damaged(name, String.valueOf(e.getMessage()));
+            // The message may quote the file.
+            throw damaged(name, String.valueOf(e.getMessage()).replaceAll("\\R", " "));
         } catch (BufferUnderflowException e) {
             throw damaged(name, "its body ends early");
         }

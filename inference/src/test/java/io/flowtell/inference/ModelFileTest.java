@@ -133,6 +133,13 @@ class ModelFileTest {
         assertRefused(sealed(ModelFile.VERSION + 1, new byte[] {1, 2, 3}), "upgrade Flowtell");
     }
 
+    @Test
+    void keepsTheNameOfAnUnknownFieldOnOneLine() throws IOException {
+        byte[] body = new String(body(), ISO_8859_1).replace("proto", "pr\nto").getBytes(ISO_8859_1);
+
+        assertRefused(sealed(1, body), "no field");
+    }
+
     @Property(tries = 1500, seed = "1")
     void aWrongBodyWithARightChecksumIsRefusedOrScores(@ForAll long seed) throws IOException {
         Random random = new Random(seed);
