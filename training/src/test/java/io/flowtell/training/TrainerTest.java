@@ -1,0 +1,253 @@
+package io.flowtell.training;
+
+import static io.flowtell.capture.TestData.testdata;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.flowtell.capture.Captures;
+import io.flowtell.capture.Conversation;
+import io.flowtell.capture.Traffic;
+import io.flowtell.inference.Model;
+import io.flowtell.inference.ModelFile;
+import io.flowtell.inference.Validation;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class TrainerTest {
+    private final List<String> warnings = new ArrayList<>();
+    private final Progress progress = new Progress() {
+        @Override
+        public void onWarning(String message) {
+            warnings.add(message);
+        }
+    };
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void learnsTheRecordedProtocolsAndEstimatesItsOwnScore() throws IOException {
+        Model model = Trainer.train(find(testdata("train")), FeatureSet.defaults(), 1, progress);
+        Evaluation evaluation = Evaluation.of(model, find(testdata("test")), progress);
+
+        assertThat(model.labels())
+                .containsExactlyInAnyOrder(testdata("train").toFile().list());
+        assertThat(evaluation.allFlows().weightedF1()).isGreaterThan(0.93);
+        assertThat(evaluation.longFlows().weightedF1()).isGreaterThan(0.93);
+        assertThat(model.validation().candidates())
+                .hasSameSizeAs(FeatureSet.defaults())
+                .allMatch(candidate -> candidate.weightedF1() > 0.9);
+        assertThat(model.validation().classes()).allMatch(score -> score.captures() == 6);
+        assertThat(warnings).isEmpty();
+    }
+
+    @Test
+    void theSameSeedGivesTheSameBytesAndAnotherSeedOtherFolds() throws IOException {
+        LabelledCaptures all = find(testdata("train"));
+        LabelledCaptures data = new LabelledCaptures(
+                all.labels(),
+                all.captures().stream()
+                        .filter(capture -> all.labels().get(capture.label()).matches("dns|ntp|stun"))
+                        .toList());
+        List<byte[]> files = new ArrayList<>();
+        for (long seed : new long[] {7, 7, 8}) {
+            ModelFile.write(Trainer.train(data, FeatureSet.defaults(2), seed, progress), folder.resolve("model"));
+            files.add(Files.readAllBytes(folder.resolve("model")));
+        }
+
+        assertThat(files.get(0)).isEqualTo(files.get(1)).isNotEqualTo(files.get(2));
+    }
+
+    @Test
+    void rememberingEachCaptureEarnsNoScore() throws IOException {
+        // A size tells the capture, and the nearest other sizes always belong to the other label.
+        for (int capture = 0; capture < 8; capture++) {
+            complete((capture % 2 == 0 ? "even/" : "odd/") + capture, 30, 100 + 50 * capture);
+        }
+        Model model = train();
+
+        assertThat(model.validation().method()).contains("240 flows", "captures");
+        assertThat(model.validation().candidates()).isNotEmpty().allMatch(candidate -> candidate.accuracy() < 0.7);
+    }
+
+    @Test
+    void oneCaptureALabelIsValidatedOnItselfAndSaysSo() throws IOException {
+        twoLabels();
+        Model model = train();
+
+        assertThat(model.validation().method()).contains("runs of time");
+        assertThat(model.validation().notes()).anyMatch(note -> note.matches("One capture only.*: large, small\\."));
+        assertThat(evaluate(model).accuracy()).isEqualTo(1);
+    }
+
+    @Test
+    void learnsARareLabelAndWarnsOfIt() throws IOException {
+        twoLabels();
+        complete("rare/1", 4, 500);
+        complete("rare/2", 4, 500);
+        Model model = train();
+
+        assertThat(evaluate(model).f1(model.labels().indexOf("rare"))).isEqualTo(1);
+        assertThat(model.validation().notes()).anyMatch(note -> note.matches("Fewer than.*: rare\\."));
+    }
+
+    @Test
+    void aLabelWithOneFlowIsKeptButNotValidated() throws IOException {
+        twoLabels();
+        complete("lone/1", 1, 500);
+        Model model = train();
+
+        assertThat(model.validation().classes().get(model.labels().indexOf("lone")))
+                .isEqualTo(new Validation.ClassScore(1, 1, Double.NaN));
+        assertThat(model.validation().notes()).anyMatch(note -> note.matches(".*not validated.*: lone\\."));
+    }
+
+    @Test
+    void refusesOneFlowInEveryLabel() throws IOException {
+        complete("a/1", 1, 100);
+        complete("b/1", 1, 900);
+
+        assertRefused("only one flow");
+    }
+
+    @Test
+    void refusesASingleLabel() throws IOException {
+        complete("only/1", 30, 100);
+        complete("ONLY/2", 30, 900);
+
+        assertRefused("at least two labels");
+    }
+
+    @Test
+    void refusesLabelsThatLookTheSame() throws IOException {
+        complete("a/1", 30, 100);
+        complete("b/1", 30, 100);
+
+        assertRefused("look the same");
+    }
+
+    @Test
+    void refusesEmptyFoldersAndEmptyCaptures() throws IOException {
+        Files.createDirectories(folder.resolve("a"));
+        assertRefused("no labelled captures");
+
+        complete("a/1", 0, 100);
+        assertRefused("no flows");
+    }
+
+    @Test
+    void refusesTheFolderAboveTrainAndTest() throws IOException {
+        complete("train/a/1", 30, 100);
+        complete("test/a/1", 30, 900);
+
+        assertRefused("name one of the two");
+    }
+
+    @Test
+    void refusesACaptureUnderTwoLabels() throws IOException {
+        twoLabels();
+        Files.createSymbolicLink(folder.resolve("large/copy"), folder.resolve("small/1"));
+
+        assertRefused("also under the label");
+    }
+
+    @Test
+    void passesOverWhatIsNoLabelledCapture() throws IOException {
+        twoLabels();
+        complete("loose", 30, 500);
+        complete(".hidden/1", 30, 500);
+        complete("idle/1", 0, 500);
+        Files.createDirectory(folder.resolve("empty"));
+        Files.writeString(folder.resolve("small/notes.txt"), "recorded on a Tuesday");
+        Files.createFile(folder.resolve("small/nothing.pcap"));
+        Model model = train();
+
+        assertThat(model.labels()).containsExactly("large", "small");
+        assertThat(model.validation().classes()).allMatch(score -> score.flows() == 40 && score.captures() == 1);
+        assertThat(model.validation().notes()).anyMatch(note -> note.matches("Left out.*idle.*"));
+        assertThat(warnings)
+                .hasSize(3)
+                .allMatch(warning -> warning.matches(".*(loose|notes.txt|nothing.pcap).*passed over"));
+    }
+
+    @Test
+    void aFewPartialFlowsAreLeftOutAndCalledUnknown() throws IOException {
+        twoLabels();
+        partial("small/2", 3, 100);
+        Model model = train();
+
+        assertThat(model.knowsPartialFlows()).isFalse();
+        assertThat(model.validation().classes()).allMatch(score -> score.flows() == 40);
+        assertThat(model.validation().notes()).anyMatch(note -> note.contains("without a handshake"));
+        ConfusionMatrix matrix = evaluate(model);
+        assertThat(matrix.count(
+                        matrix.labels().indexOf("small"), matrix.labels().indexOf(Model.UNKNOWN)))
+                .isEqualTo(3);
+    }
+
+    @Test
+    void manyPartialFlowsAreLearnt() throws IOException {
+        twoLabels();
+        partial("small/2", 40, 900);
+
+        assertThat(evaluate(train()).accuracy()).isEqualTo(1);
+    }
+
+    @Test
+    void aLabelWithOnlyPartialFlowsIsLearnt() throws IOException {
+        twoLabels();
+        partial("midstream/1", 10, 500);
+
+        assertThat(evaluate(train()).accuracy()).isEqualTo(1);
+    }
+
+    private void twoLabels() throws IOException {
+        complete("small/1", 40, 100);
+        complete("large/1", 40, 900);
+    }
+
+    private void complete(String file, int flows, int size) throws IOException {
+        write(file, flows, flow -> flow.handshake().data(size, -size, size));
+    }
+
+    private void partial(String file, int flows, int size) throws IOException {
+        write(file, flows, flow -> flow.data(size, -size, size));
+    }
+
+    /** All captures use the same endpoints and times, and leave their flows open, so each must be read on its own. */
+    private void write(String name, int flows, UnaryOperator<Conversation> script) throws IOException {
+        Conversation[] conversations = IntStream.range(0, flows)
+                .mapToObj(flow -> script.apply(Conversation.tcp("192.0.2.1:" + (40_000 + flow), "192.0.2.2:443")))
+                .toArray(Conversation[]::new);
+        Path file = folder.resolve(name);
+        Files.createDirectories(file.getParent());
+        Files.write(file, Captures.pcap(Traffic.interleave(conversations)));
+    }
+
+    private void assertRefused(String reason) {
+        assertThatThrownBy(this::train)
+                .isInstanceOf(TrainingException.class)
+                .message()
+                .contains(reason)
+                .hasLineCount(1);
+    }
+
+    private Model train() throws IOException {
+        return Trainer.train(find(folder), FeatureSet.defaults(3), 1, progress);
+    }
+
+    private ConfusionMatrix evaluate(Model model) throws IOException {
+        return Evaluation.of(model, find(folder), progress).allFlows();
+    }
+
+    private LabelledCaptures find(Path data) throws IOException {
+        return LabelledCaptures.find(List.of(data), progress);
+    }
+}
