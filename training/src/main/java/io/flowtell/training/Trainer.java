@@ -61,6 +61,10 @@ public final class Trainer {
         TreeEnsemble trees = learner.fit(data, chosen.columns(), chosen.rounds(), progress::onStep);
 
         int[] used = usedFeatures(trees);
+        if (used.length == 0) {
+            throw new TrainingException(
+                    "found nothing that tells the labels apart; record more traffic or choose other features");
+        }
         return new Model(
                 chosen.features().name(),
                 data.labels(),

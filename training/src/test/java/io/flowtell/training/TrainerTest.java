@@ -118,6 +118,15 @@ class TrainerTest {
     }
 
     @Test
+    void refusesTooFewFlowsToGrowATree() throws IOException {
+        complete("a/1", 1, 100);
+        complete("a/2", 1, 100);
+        complete("b/1", 1, 900);
+
+        assertRefused("record more");
+    }
+
+    @Test
     void refusesASingleLabel() throws IOException {
         complete("only/1", 30, 100);
         complete("ONLY/2", 30, 900);
