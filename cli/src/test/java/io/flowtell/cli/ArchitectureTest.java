@@ -1,0 +1,79 @@
+package io.flowtell.cli;
+
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.Externalizable;
+import java.io.ObjectInput;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutput;
+import java.io.ObjectOutputStream;
+import java.util.Arrays;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+    /** In order: each may depend only on those before it. */
+    private static final String[] MODULES = Stream.of(
+                    "capture", "ringbuffer", "encoder", "inference", "pipeline", "training", "cli")
+            .map(module -> "io.flowtell." + module + "..")
+            .toArray(String[]::new);
+
+    private static final JavaClasses MAIN = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .withImportOption(location -> !location.contains("-tests.jar"))
+            .importPackages("io.flowtell");
+
+    @Test
+    void eachModuleDependsOnlyOnThoseBeforeIt() {
+        classes().should().resideInAnyPackage(MODULES).check(MAIN);
+        for (int i = 0; i < MODULES.length - 1; i++) {
+            noClasses()
+                    .that()
+                    .resideInAPackage(MODULES[i])
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(Arrays.copyOfRange(MODULES, i + 1, MODULES.length))
+                    .check(MAIN);
+        }
+    }
+
+    @Test
+    void nothingUsesJavaSerialization() {
+        noClasses()
+                .should()
+                .dependOnClassesThat(belongToAnyOf(
+                        ObjectInputStream.class,
+                        ObjectOutputStream.class,
+                        ObjectInput.class,
+                        ObjectOutput.class,
+                        Externalizable.class))
+                .check(MAIN);
+    }
+
+    @Test
+    void onlyTrainingUsesLightGbm() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("io.flowtell.training..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("io.github.metarank..", "com.microsoft.ml..")
+                .check(MAIN);
+    }
+
+    @Test
+    void onlyTheLaneKernelNamesTheVectorApi() {
+        noClasses()
+                .that()
+                .doNotHaveFullyQualifiedName("io.flowtell.inference.LaneKernel")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("jdk.incubator.vector..")
+                .check(MAIN);
+    }
+}
