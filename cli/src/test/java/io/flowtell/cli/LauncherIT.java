@@ -1,0 +1,112 @@
+package io.flowtell.cli;
+
+import static io.flowtell.capture.TestData.testdata;
+import static io.flowtell.cli.Run.flowtell;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Drives the launcher as a user does: from another folder, without JAVA_HOME. */
+class LauncherIT {
+    private static final Path SAMPLE = testdata("sample.pcap");
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void classifiesAFileAndPrintsNothingOfTheJvms() throws Exception {
+        Files.copy(SAMPLE, folder.resolve("my capture.pcap"));
+
+        Run run = finish(launcher("classify", "my capture.pcap").start());
+
+        assertThat(run).isEqualTo(flowtell("classify", SAMPLE).succeeded());
+    }
+
+    @Test
+    void readsAPipeAndLoadsTheVectorKernelWithoutAWarning() throws Exception {
+        ProcessBuilder launcher = launcher("classify", "-", "-o", "rows.csv");
+        launcher.environment().put("FLOWTELL_OPTS", "-Xlog:class+init=info:file=classes.log");
+        Path log = folder.resolve("classes.log");
+        Process process = launcher.start();
+        try (OutputStream in = process.getOutputStream()) {
+            Files.copy(SAMPLE, in);
+            in.flush();
+            // The kernel loads in the background, so the open pipe keeps the run alive for it.
+            for (int poll = 0; poll < 1200 && process.isAlive() && !showsKernel(log); poll++) {
+                Thread.sleep(50);
+            }
+        }
+        Run run = finish(process).succeeded();
+
+        Run expected = flowtell("classify", SAMPLE, "-o", "-");
+        assertThat(showsKernel(log)).isTrue();
+        assertThat(run.err()).isEqualTo(expected.err());
+        assertThat(Files.readAllLines(folder.resolve("rows.csv")))
+                .containsExactlyInAnyOrderElementsOf(expected.out().lines().toList());
+    }
+
+    @Test
+    void trainsWithoutNoiseFromTheNativeLibrary() throws Exception {
+        Run run = finish(launcher("train", testdata("test").toString(), "-o", "model", "--features", "proto")
+                        .start())
+                .succeeded();
+
+        assertThat(run.out()).startsWith("Validated on");
+        assertThat(run.err().lines()).allMatch(line -> line.matches(".* \\(\\d+ steps\\)|flowtell: wrote model"));
+        assertThat(folder.resolve("model")).isNotEmptyFile();
+    }
+
+    @Test
+    void passesOnErrorsAndTheVersion() throws Exception {
+        finish(launcher("classify", "absent.pcap").start()).failed(1, "absent.pcap");
+        finish(launcher("classify").start()).failed(2, "SOURCE");
+        assertThat(finish(launcher("--version").start()).succeeded().out()).matches("flowtell \\d+\\.\\d+\\S*\n");
+    }
+
+    private ProcessBuilder launcher(String... args) {
+        ProcessBuilder builder = new ProcessBuilder(
+                        testdata("../flowtell").normalize().toString())
+                .directory(folder.toFile())
+                .redirectOutput(folder.resolve("out").toFile())
+                .redirectError(folder.resolve("err").toFile());
+        builder.command().addAll(List.of(args));
+        builder.environment()
+                .keySet()
+                .removeAll(List.of(
+                        "JAVA_HOME", "FLOWTELL_OPTS", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
+        // Last, for a JDK that lies in none of the usual folders.
+        builder.environment()
+                .merge("PATH", File.pathSeparator + System.getProperty("java.home") + "/bin", String::concat);
+        return builder;
+    }
+
+    private Run finish(Process process) throws IOException, InterruptedException {
+        try {
+            assertThat(process.waitFor(5, TimeUnit.MINUTES))
+                    .as("the launcher ends")
+                    .isTrue();
+            return new Run(
+                    process.exitValue(),
+                    Files.readString(folder.resolve("out")),
+                    Files.readString(folder.resolve("err")));
+        } finally {
+            process.destroyForcibly();
+        }
+    }
+
+    /** Whether the kernel was initialised and then found the Vector API. */
+    private static boolean showsKernel(Path log) throws IOException {
+        return Files.exists(log)
+                && Files.readString(log)
+                        .matches(
+                                "(?s).*Initializing 'io/flowtell/inference/LaneKernel'.*Initializing 'jdk/incubator/vector/.*");
+    }
+}
