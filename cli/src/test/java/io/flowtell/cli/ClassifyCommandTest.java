@@ -191,6 +191,18 @@ class ClassifyCommandTest {
         assertThat(List.of(rows, stats)).allSatisfy(file -> assertThat(file).hasContent("old"));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"rows.csv", "rows.jsonl"})
+    void aCaptureWithoutPacketsReplacesEarlierRows(String name) throws IOException {
+        Path rows = Files.writeString(folder.resolve(name), "old");
+
+        assertThat(flowtell("classify", startOfSample(PCAP_HEADER_BYTES), "-o", rows)
+                        .succeeded()
+                        .err())
+                .contains("no packets");
+        assertThat(rows).hasContent(name.endsWith("csv") ? COLUMNS : "");
+    }
+
     @Test
     void aCaptureThatIsCutShortIsClassifiedWithAWarning() throws IOException {
         Run run = flowtell("classify", startOfSample((int) Files.size(SAMPLE) - 1), "-o", "-")

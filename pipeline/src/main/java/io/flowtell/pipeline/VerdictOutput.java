@@ -42,8 +42,9 @@ public final class VerdictOutput {
     }
 
     private synchronized void write(ByteBuffer bytes) throws IOException {
-        while (bytes.hasRemaining()) {
+        // Even an empty header is passed on, for a channel that opens its file at the first write.
+        do {
             channel.write(bytes);
-        }
+        } while (bytes.hasRemaining());
     }
 }
