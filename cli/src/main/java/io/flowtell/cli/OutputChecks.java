@@ -26,7 +26,6 @@ final class OutputChecks {
         if (output == null || output.equals(Output.STANDARD)) {
             return this;
         }
-        Path absolute = output.toAbsolutePath().normalize();
         Path folder = output.toAbsolutePath().getParent();
         if (folder == null || Files.isDirectory(output)) {
             throw new IOException(output + " is a folder; name a file to write");
@@ -44,6 +43,7 @@ final class OutputChecks {
                 }
             }
         }
+        Path absolute = folder.toRealPath().resolve(output.getFileName());
         if (outputs.contains(absolute) && (Files.isRegularFile(output) || !Files.exists(output))) {
             throw new IOException(output + " is named for two outputs; give each its own file");
         }

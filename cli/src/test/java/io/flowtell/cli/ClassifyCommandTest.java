@@ -176,6 +176,17 @@ class ClassifyCommandTest {
     }
 
     @Test
+    void refusesOneFileForTwoOutputs() throws IOException {
+        Path rows = folder.resolve("rows.json");
+        Path sameFolder = Files.createSymbolicLink(folder.resolve("here"), folder);
+
+        flowtell("classify", SAMPLE, "-o", rows, "--stats", folder.resolve("./rows.json"))
+                .failed(1, "two outputs");
+        flowtell("classify", SAMPLE, "-o", rows, "--stats", sameFolder.resolve("rows.json"))
+                .failed(1, "two outputs");
+    }
+
+    @Test
     void aRunThatFailsToStartLeavesItsOutputsAlone() throws IOException {
         Path rows = Files.writeString(folder.resolve("rows.csv"), "old");
         Path stats = Files.writeString(folder.resolve("stats.json"), "old");
