@@ -1,0 +1,53 @@
+package io.flowtell.benchmarks;
+
+import io.flowtell.capture.Frame;
+import io.flowtell.capture.LinkType;
+import io.flowtell.capture.Packet;
+import java.nio.ByteBuffer;
+import org.agrona.collections.Hashing;
+
+/** A packet of a capture, held as an Ethernet frame that can be sent again under other addresses. */
+final class RecordedPacket {
+    static final int ETHERNET_HEADER_BYTES = 14;
+    static final short ETHER_IPV4 = 0x0800;
+
+    private static final short ETHER_IPV6 = (short) 0x86DD;
+    private static final int IPV4_ADDRESSES = 12;
+    private static final int IPV6_ADDRESSES = 8;
+
+    final long timestampNs;
+    final int wireLength;
+    private final byte[] bytes;
+    private final int addressesOffset;
+    private final int addressesBytes;
+
+    /** Any other link-layer header gives way to an Ethernet header with zero addresses. */
+    RecordedPacket(Frame frame, Packet packet) {
+        boolean ethernet = frame.linkType() == LinkType.ETHERNET;
+        int removed = ethernet ? 0 : packet.ipOffset() - frame.offset();
+        int added = ethernet ? 0 : ETHERNET_HEADER_BYTES;
+        bytes = new byte[frame.capturedLength() - removed + added];
+        frame.buffer().getBytes(frame.offset() + removed, bytes, added, bytes.length - added);
+        if (!ethernet) {
+            ByteBuffer.wrap(bytes).putShort(added - Short.BYTES, packet.isIpv6() ? ETHER_IPV6 : ETHER_IPV4);
+        }
+        int ipOffset = packet.ipOffset() - frame.offset() - removed + added;
+        addressesOffset = ipOffset + (packet.isIpv6() ? IPV6_ADDRESSES : IPV4_ADDRESSES);
+        addressesBytes = packet.isIpv6() ? 32 : 8;
+        timestampNs = frame.timestampNs();
+        wireLength = frame.wireLength() - removed + added;
+    }
+
+    int capturedLength() {
+        return bytes.length;
+    }
+
+    /** Appends the frame. Under one key, equal addresses stay equal and different ones stay different. */
+    void copyTo(ByteBuffer target, int addressKey) {
+        int addresses = target.position() + addressesOffset;
+        target.put(bytes);
+        for (int word = addresses; word < addresses + addressesBytes; word += Integer.BYTES) {
+            target.putInt(word, Hashing.hash(target.getInt(word) ^ addressKey));
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** JMH suites, the trace generator, and the command that runs Flowtell beside its peers. */
+package io.flowtell.benchmarks;
