@@ -34,8 +34,7 @@ import org.agrona.collections.Hashing;
 final class TraceGenerator {
     static final long DEFAULT_SEED = 1;
 
-    private static final long START_MICROS =
-            ChronoUnit.MICROS.between(Instant.EPOCH, Instant.parse("2025-01-01T00:00:00Z"));
+    static final long START_MICROS = ChronoUnit.MICROS.between(Instant.EPOCH, Instant.parse("2025-01-01T00:00:00Z"));
     private static final int MAX_GAP_MICROS = 100_000;
     private static final int MIN_GAP_MICROS = 2_000;
     private static final int MIN_GAP_SPREAD_MICROS = 4_000;

@@ -1,0 +1,30 @@
+package io.flowtell.training;
+
+import io.flowtell.encoder.Feature;
+import io.flowtell.encoder.FlowRules;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Gives the benchmarks the rows that training would see. It is in this package because only here can they be read. */
+public final class LabelledRows {
+    /** One row after the other. */
+    public final float[] values;
+
+    public final int[] labels;
+
+    public LabelledRows(float[] values, int[] labels) {
+        this.values = values;
+        this.labels = labels;
+    }
+
+    /** Reads a folder that holds one folder of captures for each label. */
+    public static LabelledRows read(Path folder, List<Feature> features) throws IOException {
+        LabelledCaptures captures = LabelledCaptures.find(List.of(folder), Progress.NONE);
+        Dataset data = ExampleCollector.collect(captures, features, FlowRules.DEFAULT, Progress.NONE);
+        return new LabelledRows(
+                data.matrix(IntStream.range(0, features.size()).toArray()),
+                data.examples().stream().mapToInt(example -> example.label).toArray());
+    }
+}
