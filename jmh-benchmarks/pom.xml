@@ -8,13 +8,18 @@
   </parent>
 
   <artifactId>flowtell-jmh-benchmarks</artifactId>
-  <description>JMH suites and the trace generator</description>
+  <description>JMH suites, the trace generator and runs beside peers</description>
 
   <dependencies>
     <dependency>
       <groupId>io.flowtell</groupId>
       <artifactId>flowtell-cli</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>${jackson.version}</version>
     </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>

@@ -3,7 +3,6 @@ package io.flowtell.benchmarks;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -21,12 +20,6 @@ final class GenerateCommand implements Callable<Integer> {
 
     @Option(names = "--seed", paramLabel = "N", description = "Chooses order, addresses and gaps (default: 1).")
     private long seed = TraceGenerator.DEFAULT_SEED;
-
-    public static void main(String[] args) {
-        System.exit(new CommandLine(new GenerateCommand())
-                .setCaseInsensitiveEnumValuesAllowed(true)
-                .execute(args));
-    }
 
     @Override
     public Integer call() throws IOException {

@@ -1,5 +1,7 @@
 package io.flowtell.benchmarks;
 
+import java.util.Locale;
+
 /** The traces that the speed targets are stated for. */
 enum Trace {
     /** From whole captures of many protocols, it has payloads and flows of every length. */
@@ -13,5 +15,9 @@ enum Trace {
     Trace(int packets, int concurrentCopies) {
         this.packets = packets;
         this.concurrentCopies = concurrentCopies;
+    }
+
+    String id() {
+        return name().toLowerCase(Locale.ROOT);
     }
 }

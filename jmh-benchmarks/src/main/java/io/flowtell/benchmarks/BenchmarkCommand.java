@@ -1,0 +1,142 @@
+package io.flowtell.benchmarks;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.runner.RunnerException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.Spec;
+
+/** What {@code scripts/benchmark} runs. Markdown goes to standard output, and progress to standard error. */
+@Command(
+        name = "scripts/benchmark",
+        description = "Measure Flowtell beside its peers, and print Markdown tables.",
+        footer = "%nFLOWTELL_DATA (default: ../shared/data, from the repository) names the folder that holds protocols/"
+                + " and streaming/. Without them, testdata is used.",
+        subcommands = GenerateCommand.class,
+        sortOptions = false)
+public final class BenchmarkCommand implements Callable<Integer> {
+    private static final Path ROOT = Path.of(System.getProperty("flowtell.root", "."));
+
+    private enum Part {
+        MIXED,
+        CHURN,
+        SAMPLE,
+        DECODE,
+        RING,
+        TABLE,
+        ENCODE,
+        SCORE,
+        PIPELINE,
+        PROCESS,
+        JMH;
+
+        /** The single measurements that it stands for. */
+        Set<Part> members() {
+            return switch (this) {
+                case PROCESS -> EnumSet.range(MIXED, SAMPLE);
+                case JMH -> EnumSet.range(DECODE, PIPELINE);
+                default -> EnumSet.of(this);
+            };
+        }
+    }
+
+    @Spec
+    private CommandSpec spec;
+
+    @Parameters(
+            paramLabel = "PART",
+            description = "process, or any of its parts: mixed, churn, sample. jmh, or any of its parts: decode, ring,"
+                    + " table, encode, score, pipeline (default: all).")
+    private List<Part> parts = List.of(Part.PROCESS, Part.JMH);
+
+    @Option(
+            names = "--folder",
+            paramLabel = "FOLDER",
+            description = "For the traces, which take about 5 GB and are kept, and for the model and the verdicts"
+                    + " (default: jmh-benchmarks/target/work).")
+    private Path folder = ROOT.resolve("jmh-benchmarks/target/work");
+
+    @Option(names = "--model", paramLabel = "MODEL", description = "Use this model, and train none.")
+    private @Nullable Path model;
+
+    @Option(names = "--rounds", paramLabel = "N", description = "Timed runs of each process (default: 7).")
+    private int rounds = 7;
+
+    @Option(
+            names = "--ndpi-rounds",
+            paramLabel = "N",
+            description = "Runs of ndpiReader on each trace, about a minute each; 0 skips it (default: 3).")
+    private int ndpiRounds = 3;
+
+    @Option(names = "--quick", description = "Run the JMH suites only briefly.")
+    private boolean quick;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    private BenchmarkCommand() {}
+
+    public static void main(String[] args) {
+        System.exit(new CommandLine(new BenchmarkCommand())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExecutionExceptionHandler((error, _, _) -> {
+                    System.err.println("benchmark: " + error);
+                    return 1;
+                })
+                .execute(args));
+    }
+
+    @Override
+    public Integer call() throws IOException, InterruptedException, RunnerException {
+        if (rounds < 1 || ndpiRounds < 0) {
+            throw new ParameterException(
+                    spec.commandLine(), "--rounds must be at least 1, and --ndpi-rounds at least 0");
+        }
+        DataSet data = DataSet.find(ROOT);
+        Workspace workspace = new Workspace(ROOT, folder, data, model);
+        ProcessRuns processes = new ProcessRuns(workspace, rounds, ndpiRounds);
+        SuiteRuns suites = new SuiteRuns(new SuiteRunner(quick), data);
+        Set<Part> chosen = EnumSet.noneOf(Part.class);
+        parts.forEach(part -> chosen.addAll(part.members()));
+        try {
+            for (Part part : chosen) {
+                switch (part) {
+                    case MIXED -> processes.mixed();
+                    case CHURN -> processes.churn();
+                    case SAMPLE -> processes.sample();
+                    case DECODE -> suites.decode();
+                    case RING -> suites.ring();
+                    case TABLE -> suites.table();
+                    case ENCODE -> suites.encode();
+                    case SCORE -> suites.score();
+                    case PIPELINE -> suites.pipeline(workspace.model());
+                    case PROCESS, JMH -> throw new AssertionError(part);
+                }
+            }
+        } finally {
+            // What was measured before a failure took minutes, and is still good.
+            System.out.println("Machine: " + Machine.describe() + ".");
+            System.out.println("Data: " + data.description() + ".");
+            if (model != null) {
+                System.out.println("Model: `" + model.getFileName() + "`, in place of the default model.");
+            }
+            System.out.print(processes.markdown() + suites.markdown());
+        }
+        return 0;
+    }
+}

@@ -1,0 +1,46 @@
+package io.flowtell.benchmarks;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * The captures that a run is made from.
+ *
+ * @param traceSuffix keeps the traces of one data set from being taken for another's
+ * @param scoringRows see {@link ScoringRows#of}
+ */
+record DataSet(String description, String traceSuffix, Path mixed, Path churn, Path training, String scoringRows) {
+    /** The public data in {@code FLOWTELL_DATA} if it is there, else the repository's own captures. */
+    static DataSet find(Path root) {
+        Path data = root.resolve(System.getenv().getOrDefault("FLOWTELL_DATA", "../shared/data"));
+        Path protocols = data.resolve("protocols");
+        Path streaming = data.resolve("streaming");
+        if (Files.isDirectory(protocols) && Files.isDirectory(streaming)) {
+            Path training = streaming.resolve("train");
+            return new DataSet(
+                    "the mixed trace is made from `protocols`, the churn trace from `streaming`, and models are trained"
+                            + " on `streaming/train`",
+                    "",
+                    protocols,
+                    streaming,
+                    training,
+                    training.toString());
+        }
+        Path testdata = root.resolve("testdata");
+        return new DataSet(
+                "`testdata`, and synthetic rows for scoring. The targets are stated for `protocols` and `streaming`,"
+                        + " which were not found in `FLOWTELL_DATA`",
+                "-testdata",
+                testdata,
+                testdata,
+                testdata.resolve("train"),
+                ScoringRows.SYNTHETIC);
+    }
+
+    Path captures(Trace trace) {
+        return switch (trace) {
+            case MIXED -> mixed;
+            case CHURN -> churn;
+        };
+    }
+}

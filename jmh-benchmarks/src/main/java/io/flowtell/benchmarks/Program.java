@@ -1,0 +1,38 @@
+package io.flowtell.benchmarks;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A command line, run as a process of its own. */
+record Program(List<String> words) {
+    static Program of(Object... words) {
+        return new Program(Arrays.stream(words).map(Object::toString).toList());
+    }
+
+    /** The same with further arguments. */
+    Program with(Object... more) {
+        return of(Stream.concat(words.stream(), Arrays.stream(more)).toArray());
+    }
+
+    /**
+     * Runs it with its standard output discarded, and returns the seconds from its start to its exit.
+     *
+     * @throws IOException if it is missing or fails, with its last message
+     */
+    double run() throws IOException, InterruptedException {
+        ProcessBuilder builder = new ProcessBuilder(words).redirectOutput(ProcessBuilder.Redirect.DISCARD);
+        long startNs = System.nanoTime();
+        Process process = builder.start();
+        byte[] messages = process.getErrorStream().readAllBytes();
+        int status = process.waitFor();
+        double seconds = (System.nanoTime() - startNs) / 1e9;
+        if (status != 0) {
+            String last = new String(messages, StandardCharsets.UTF_8).lines().reduce("no message", (_, line) -> line);
+            throw new IOException(words.getFirst() + " ended with status " + status + " (" + last + ")");
+        }
+        return seconds;
+    }
+}

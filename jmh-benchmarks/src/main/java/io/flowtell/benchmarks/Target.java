@@ -1,0 +1,22 @@
+package io.flowtell.benchmarks;
+
+import java.math.BigDecimal;
+
+/** A bound that a figure should keep. */
+record Target(String text, double least, double most) {
+    static Target atMost(double bound, String unit) {
+        return new Target("≤ " + plain(bound) + unit, Double.NEGATIVE_INFINITY, bound);
+    }
+
+    static Target atLeast(double bound, String unit) {
+        return new Target("≥ " + plain(bound) + unit, bound, Double.POSITIVE_INFINITY);
+    }
+
+    boolean isMetBy(double figure) {
+        return figure >= least && figure <= most;
+    }
+
+    private static String plain(double number) {
+        return BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
+    }
+}
