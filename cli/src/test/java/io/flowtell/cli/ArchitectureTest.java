@@ -67,10 +67,10 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyTheLaneKernelNamesTheVectorApi() {
+    void onlyTheVectorKernelNamesTheVectorApi() {
         noClasses()
                 .that()
-                .doNotHaveFullyQualifiedName("io.flowtell.inference.LaneKernel")
+                .doNotHaveFullyQualifiedName("io.flowtell.inference.VectorKernel")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("jdk.incubator.vector..")

@@ -1,83 +1,37 @@
 package io.flowtell.inference;
 
-import jdk.incubator.vector.ByteVector;
-import jdk.incubator.vector.FloatVector;
-import jdk.incubator.vector.IntVector;
-import jdk.incubator.vector.VectorOperators;
-import jdk.incubator.vector.VectorShape;
-import jdk.incubator.vector.VectorSpecies;
-
 /**
- * Scores one tree for a group of flows at once, one flow a byte lane. Every lane starts at leaf 0. For each split in
- * pre-order, the lanes that stand at its first leaf and exceed its threshold move to the first leaf of its right
- * subtree. There is no branch and no gather, and four vectors share each split's constants.
+ * Scores small trees for a whole group of flows at once, one flow a bit, without a branch that depends on a flow.
  *
- * <p>This is the only class that names the Vector API; it may be loaded only once {@link VectorWarmUp} says so.
+ * <p>A set of flows is a run of {@link #words} longs. Every flow reaches a tree's first leaf. For each split, parents first,
+ * the flows that reach its leftmost leaf and meet its condition also reach the leftmost leaf of its right subtree: one AND.
+ * A flow's own leaf is the last that it reaches, since any further right lies behind a condition that it fails. That leaf's
+ * number is worked out as five sets, one a bit, which are interleaved into one byte a flow, which selects the leaf's value.
+ *
+ * <p>A kernel has scratch space, and belongs to one thread.
  */
-final class LaneKernel {
-    private static final VectorShape SHAPE =
-            VectorShape.forBitSize(Math.min(512, VectorShape.preferredShape().vectorBitSize()));
-    private static final VectorSpecies<Byte> BYTES = SHAPE.withLanes(byte.class);
-    private static final VectorSpecies<Integer> INTS = SHAPE.withLanes(int.class);
-    private static final VectorSpecies<Float> FLOATS = SHAPE.withLanes(float.class);
-    private static final int LANES = BYTES.length();
-    private static final int INT_LANES = INTS.length();
+sealed interface LaneKernel permits ScalarKernel, VectorKernel {
 
-    /** As many bytes as a vector has ints. */
-    private static final VectorSpecies<Byte> LEAF_BYTES =
-            INT_LANES == 16 ? ByteVector.SPECIES_128 : ByteVector.SPECIES_64;
+    int words();
 
     /** How many flows one call scores. */
-    static final int GROUP = 4 * LANES;
-
-    private LaneKernel() {}
-
-    /** Leaves each flow's leaf number in {@code leaves}. Columns and leaves are {@link #GROUP} long. */
-    static void findLeaves(int[] nodes, byte[][] columns, byte[] leaves) {
-        ByteVector leaves0 = ByteVector.zero(BYTES);
-        ByteVector leaves1 = leaves0;
-        ByteVector leaves2 = leaves0;
-        ByteVector leaves3 = leaves0;
-        for (int node = 0; node < nodes.length; node += LanePlan.NODE_INTS) {
-            byte[] column = columns[nodes[node]];
-            ByteVector bin = IntVector.broadcast(INTS, nodes[node + 1]).reinterpretAsBytes();
-            ByteVector first = IntVector.broadcast(INTS, nodes[node + 2]).reinterpretAsBytes();
-            ByteVector right = IntVector.broadcast(INTS, nodes[node + 3]).reinterpretAsBytes();
-            leaves3 =
-                    leaves3.blend(right, leaves3.eq(first).and(bin.lt(ByteVector.fromArray(BYTES, column, 3 * LANES))));
-            leaves2 =
-                    leaves2.blend(right, leaves2.eq(first).and(bin.lt(ByteVector.fromArray(BYTES, column, 2 * LANES))));
-            leaves1 = leaves1.blend(right, leaves1.eq(first).and(bin.lt(ByteVector.fromArray(BYTES, column, LANES))));
-            leaves0 = leaves0.blend(right, leaves0.eq(first).and(bin.lt(ByteVector.fromArray(BYTES, column, 0))));
-        }
-        leaves0.intoArray(leaves, 0);
-        leaves1.intoArray(leaves, LANES);
-        leaves2.intoArray(leaves, 2 * LANES);
-        leaves3.intoArray(leaves, 3 * LANES);
+    default int groupSize() {
+        return words() * Long.SIZE;
     }
 
-    /** Adds each flow's leaf value to its score, for {@link #GROUP} scores from {@code firstRow} on. */
-    static void addLeafValues(int[] values, byte[] leaves, float[] scores, int firstRow) {
-        if (INT_LANES < 8) {
-            // Eight permutes for four flows would cost more than looking the values up one by one.
-            for (int lane = 0; lane < GROUP; lane++) {
-                scores[firstRow + lane] += Float.intBitsToFloat(values[leaves[lane]]);
-            }
-            return;
-        }
-        for (int lane = 0; lane < GROUP; lane += INT_LANES) {
-            IntVector leaf = (IntVector)
-                    ByteVector.fromArray(LEAF_BYTES, leaves, lane).convertShape(VectorOperators.B2I, INTS, 0);
-            IntVector value =
-                    leaf.selectFrom(IntVector.fromArray(INTS, values, 0), IntVector.fromArray(INTS, values, INT_LANES));
-            if (INT_LANES == 8) {
-                IntVector upper =
-                        leaf.selectFrom(IntVector.fromArray(INTS, values, 16), IntVector.fromArray(INTS, values, 24));
-                value = value.blend(upper, leaf.compare(VectorOperators.GT, 15));
-            }
-            FloatVector.fromArray(FLOATS, scores, firstRow + lane)
-                    .add(value.reinterpretAsFloats())
-                    .intoArray(scores, firstRow + lane);
-        }
+    /**
+     * Which bit of a set stands for a row of the group. Rows run across the set's bytes first and then across each byte's
+     * bits, so that one shift brings a run of rows to the bottom of their bytes.
+     */
+    default int bitOfRow(int row) {
+        int bytes = words() * Long.BYTES;
+        return row % bytes * Byte.SIZE + row / bytes;
     }
+
+    /** Starts on a group, given every flow for each leaf and then, for each condition, the flows that meet it. The kernel may write
+     * to the leaves until the group is done. */
+    void beginGroup(long[] sets);
+
+    /** Adds each flow's leaf values to its score, tree by tree. Scores past {@code rows}, up to the group's size, may change. */
+    void addTrees(TreeBundle trees, float[] scores, int firstRow, int rows);
 }

@@ -2,72 +2,69 @@ package io.flowtell.inference;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 
-/** An ensemble's small trees, laid out as {@link LaneKernel} reads them. Immutable. */
+/** An ensemble as a {@link LaneScorer} takes it: the distinct conditions of its splits, and its trees in bundles. Immutable. */
 final class LanePlan {
-    /** Leaf values of this many fit two 512-bit vectors. */
-    static final int MAX_LEAVES = 32;
+    private static final MissingRule[] RULES = MissingRule.values();
 
-    /**
-     * Ints for each split: its column, then its bin, its first leaf and the first leaf of its right subtree. The last
-     * three fill all four bytes of their int, since an int can be broadcast to a vector straight from memory.
-     */
-    static final int NODE_INTS = 4;
+    final FeatureConditions[] features;
+    final int setCount;
 
-    private static final int RULES = MissingRule.values().length;
+    /** In the order in which they add to their class's score. */
+    final Step[] steps;
 
-    final FeatureBins[] bins;
-    final int columnCount;
-
-    /** For each tree; empty for one that is too large. */
-    final int[][] nodes;
-
-    /** For each tree, the bits of {@link #MAX_LEAVES} floats. */
-    final int[][] leafValues;
+    /** Trees of one class: either a bundle, or one that is too large for it. */
+    record Step(int classIndex, @Nullable TreeBundle bundle, Tree first) {}
 
     LanePlan(TreeEnsemble ensemble) {
         float[][] thresholds = thresholdsBySource(ensemble);
-        FeatureBins[] binsBySource = new FeatureBins[thresholds.length];
-        List<FeatureBins> used = new ArrayList<>();
-        int columns = 0;
+        FeatureConditions[] bySource = new FeatureConditions[thresholds.length];
+        List<FeatureConditions> used = new ArrayList<>();
+        int conditions = TreeBundle.NEVER + 1;
         for (int source = 0; source < thresholds.length; source++) {
             if (thresholds[source].length > 0) {
-                MissingRule missing = MissingRule.values()[source % RULES];
-                binsBySource[source] = new FeatureBins(source / RULES, missing, thresholds[source], columns);
-                used.add(binsBySource[source]);
-                columns += binsBySource[source].columnCount();
+                bySource[source] = new FeatureConditions(
+                        source / RULES.length, RULES[source % RULES.length], thresholds[source], conditions);
+                used.add(bySource[source]);
+                conditions += bySource[source].size();
             }
         }
-        bins = used.toArray(new FeatureBins[0]);
-        columnCount = columns;
-        List<Tree> trees = ensemble.trees();
-        nodes = new int[trees.size()][0];
-        leafValues = new int[trees.size()][MAX_LEAVES];
-        for (int i = 0; i < trees.size(); i++) {
-            if (fits(trees.get(i))) {
-                nodes[i] = layOut(trees.get(i), binsBySource);
-                float[] values = trees.get(i).leafValues();
-                for (int leaf = 0; leaf < values.length; leaf++) {
-                    leafValues[i][leaf] = Float.floatToRawIntBits(values[leaf]);
-                }
+        features = used.toArray(new FeatureConditions[0]);
+        setCount = conditions;
+        steps = bundle(ensemble, split -> bySource[source(split)].numberOf(split.threshold()));
+    }
+
+    private static Step[] bundle(TreeEnsemble ensemble, ToIntFunction<Tree.Split> conditionOf) {
+        List<Tree> trees = new ArrayList<>(ensemble.trees());
+        trees.sort(Comparator.comparingInt(Tree::classIndex));
+        List<Step> steps = new ArrayList<>();
+        for (int start = 0, end = 0; start < trees.size(); start = end) {
+            Tree first = trees.get(start);
+            while (end < Math.min(trees.size(), start + TreeBundle.TREES)
+                    && trees.get(end).classIndex() == first.classIndex()
+                    && TreeBundle.fits(trees.get(end))) {
+                end++;
             }
+            TreeBundle bundle = end > start ? new TreeBundle(trees.subList(start, end), conditionOf) : null;
+            steps.add(new Step(first.classIndex(), bundle, first));
+            end = Math.max(end, start + 1);
         }
+        return steps.toArray(new Step[0]);
     }
 
-    static boolean fits(Tree tree) {
-        return tree.leafCount() <= MAX_LEAVES;
-    }
-
-    /** Splits that differ in their rule for missing values cannot share a column, so a source is a feature and a rule. */
+    /** Splits that differ in their rule for missing values share no condition, so a source is a feature and a rule. */
     private static int source(Tree.Split split) {
-        return split.feature() * RULES + split.missing().ordinal();
+        return split.feature() * RULES.length + split.missing().ordinal();
     }
 
     private static float[][] thresholdsBySource(TreeEnsemble ensemble) {
-        float[][] thresholds = new float[ensemble.featureCount() * RULES][0];
+        float[][] thresholds = new float[ensemble.featureCount() * RULES.length][0];
         for (Tree tree : ensemble.trees()) {
-            for (Tree.Split split : fits(tree) ? tree.splits() : List.<Tree.Split>of()) {
+            for (Tree.Split split : TreeBundle.fits(tree) ? tree.splits() : List.<Tree.Split>of()) {
                 thresholds[source(split)] = with(thresholds[source(split)], split.threshold() + 0.0f);
             }
         }
@@ -83,23 +80,5 @@ final class LanePlan {
         System.arraycopy(sorted, place, longer, place + 1, sorted.length - place);
         longer[place] = value;
         return longer;
-    }
-
-    private static int[] layOut(Tree tree, FeatureBins[] binsBySource) {
-        List<Tree.Split> splits = tree.splits();
-        int[] nodes = new int[splits.size() * NODE_INTS];
-        for (int i = 0; i < splits.size(); i++) {
-            Tree.Split split = splits.get(i);
-            FeatureBins bins = binsBySource[source(split)];
-            nodes[i * NODE_INTS] = bins.column(split.threshold());
-            nodes[i * NODE_INTS + 1] = inEveryByte(bins.bin(split.threshold()));
-            nodes[i * NODE_INTS + 2] = inEveryByte(tree.firstLeaf(i));
-            nodes[i * NODE_INTS + 3] = inEveryByte(tree.firstLeaf(i) + split.leftLeaves());
-        }
-        return nodes;
-    }
-
-    private static int inEveryByte(int value) {
-        return (value & 0xFF) * 0x01010101;
     }
 }

@@ -17,7 +17,6 @@ public final class Tree {
     private final int classIndex;
     private final Split[] splits;
     private final float[] leafValues;
-    private final int[] firstLeaves;
 
     /** @throws IllegalArgumentException if these make no tree */
     public Tree(int classIndex, List<Split> splits, float[] leafValues) {
@@ -32,7 +31,7 @@ public final class Tree {
                 throw new IllegalArgumentException("a leaf has no finite value");
             }
         }
-        firstLeaves = findFirstLeaves(this.splits);
+        checkShape(this.splits);
     }
 
     public int classIndex() {
@@ -51,13 +50,14 @@ public final class Tree {
         return leafValues.clone();
     }
 
-    /** The leftmost leaf below a split. */
-    int firstLeaf(int split) {
-        return firstLeaves[split];
+    /** Adds each row's leaf value to its score, by the plain walk from the root over {@code features[feature][row]}. */
+    void walk(float[][] features, float[] scores, int firstRow, int rows) {
+        for (int row = firstRow; row < firstRow + rows; row++) {
+            scores[row] += evaluate(features, row);
+        }
     }
 
-    /** The plain walk from the root, for {@code features[feature][row]}. */
-    float evaluate(float[][] features, int row) {
+    private float evaluate(float[][] features, int row) {
         int node = 0;
         int leaf = 0;
         int leaves = leafValues.length;
@@ -76,8 +76,7 @@ public final class Tree {
         return leafValues[leaf];
     }
 
-    private static int[] findFirstLeaves(Split[] splits) {
-        int[] firstLeaves = new int[splits.length];
+    private static void checkShape(Split[] splits) {
         int[] leafCounts = new int[splits.length + 1];
         leafCounts[0] = splits.length + 1;
         for (int node = 0; node < splits.length; node++) {
@@ -87,14 +86,13 @@ public final class Tree {
                 throw new IllegalArgumentException("a split does not divide its leaves");
             }
             if (left > 1) {
-                firstLeaves[node + 1] = firstLeaves[node];
+
                 leafCounts[node + 1] = left;
             }
             if (right > 1) {
-                firstLeaves[node + left] = firstLeaves[node] + left;
+
                 leafCounts[node + left] = right;
             }
         }
-        return firstLeaves;
     }
 }

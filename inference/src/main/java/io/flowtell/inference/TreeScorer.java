@@ -4,33 +4,46 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Scores batches of flows with an ensemble: small trees in vector lanes, large trees and tiny batches by walking. Every
- * way adds the same floats in the same order, so a flow's scores do not depend on its batch or on the processor. It
- * allocates nothing after its first batches, and belongs to one thread.
+ * Scores batches of flows with an ensemble: small trees with a {@link LaneKernel}, large trees and tiny batches by walking.
+ * Every way adds the same floats in the same order, so a flow's scores do not depend on its batch or on the processor. It
+ * allocates only when it first takes up a kernel, and belongs to one thread.
  */
 public final class TreeScorer {
-    /** Below this, walking each flow costs less than a mostly empty group of lanes. */
-    private static final int MIN_LANE_ROWS = 4;
+    /** Below this, walking each flow costs less than a nearly empty group of lanes. */
+    private static final int MIN_LANE_ROWS = 3;
 
     /** The widest kernel's group, and a multiple of every other's. */
     private static final int MAX_GROUP = 256;
 
-    /** A score this far below the best adds less to the softmax than a float can hold. */
-    private static final float NEGLIGIBLE = -17;
+    /**
+     * Trees times flows that take the scalar kernel about a second. Compiling the vector kernel costs nearly as much, so a
+     * shorter run is faster without it.
+     */
+    private static final long WORK_WORTH_VECTORS = 1_000_000_000;
 
     private final TreeEnsemble ensemble;
     private final Tree[] trees;
     private final float[][] features;
     private final float[][] scores;
-    private @Nullable Lanes lanes;
+    private final Softmax softmax;
+    private @Nullable LaneScorer lanes;
+    private boolean vectorised;
+    private long scalarWork;
 
     /** @param capacity the most rows in a batch */
     public TreeScorer(TreeEnsemble ensemble, int capacity) {
-        VectorWarmUp.start();
         this.ensemble = ensemble;
         trees = ensemble.trees().toArray(new Tree[0]);
         features = new float[ensemble.featureCount()][capacity];
         scores = new float[ensemble.classCount()][Math.ceilDiv(capacity, MAX_GROUP) * MAX_GROUP];
+        softmax = new Softmax(capacity);
+    }
+
+    /** A scorer that keeps to one kernel, whatever the warm-up does. */
+    TreeScorer(TreeEnsemble ensemble, int capacity, LaneKernel kernel) {
+        this(ensemble, capacity);
+        lanes = new LaneScorer(new LanePlan(ensemble), kernel);
+        vectorised = true;
     }
 
     /** The input, {@code [feature][row]}, for the caller to fill. NaN is a missing value. */
@@ -41,22 +54,16 @@ public final class TreeScorer {
     /** Scores the first rows of {@link #features}. */
     public void score(int rows) {
         for (float[] classScores : scores) {
-            Arrays.fill(classScores, 0);
+            Arrays.fill(classScores, 0, rows, 0);
         }
-        int row = 0;
-        if (rows >= MIN_LANE_ROWS && VectorWarmUp.isReady()) {
-            if (lanes == null) {
-                lanes = new Lanes();
-            }
-            for (; rows - row >= MIN_LANE_ROWS; row += LaneKernel.GROUP) {
-                lanes.scoreGroup(row, Math.min(LaneKernel.GROUP, rows - row));
-            }
-        }
-        if (row < rows) {
+        if (rows >= MIN_LANE_ROWS) {
+            lanes(rows).addScores(features, scores, rows);
+        } else {
             for (Tree tree : trees) {
-                walk(tree, row, rows);
+                tree.walk(features, scores[tree.classIndex()], 0, rows);
             }
         }
+        softmax.apply(scores, rows);
     }
 
     /** The sum of the class's trees, before the softmax. */
@@ -66,50 +73,25 @@ public final class TreeScorer {
 
     /** The first of the classes with the highest score. */
     public int bestClass(int row) {
-        int best = 0;
-        for (int classIndex = 1; classIndex < scores.length; classIndex++) {
-            best = scores[classIndex][row] > scores[best][row] ? classIndex : best;
-        }
-        return best;
+        return softmax.bestClass(row);
     }
 
     /** The probability of the row's {@link #bestClass}. */
-    public float confidence(int row, int bestClass) {
-        float best = scores[bestClass][row];
-        double sum = 0;
-        for (float[] classScores : scores) {
-            float distance = classScores[row] - best;
-            sum += distance < NEGLIGIBLE ? 0 : Math.exp(distance);
-        }
-        return (float) (1 / sum);
+    public float confidence(int row) {
+        return softmax.confidence(row);
     }
 
-    private void walk(Tree tree, int firstRow, int endRow) {
-        float[] classScores = scores[tree.classIndex()];
-        for (int row = firstRow; row < endRow; row++) {
-            classScores[row] += tree.evaluate(features, row);
+    private LaneScorer lanes(int rows) {
+        if (lanes == null || (!vectorised && VectorWarmUp.isReady())) {
+            vectorised = VectorWarmUp.isReady();
+            lanes = new LaneScorer(new LanePlan(ensemble), vectorised ? new VectorKernel() : new ScalarKernel());
         }
-    }
-
-    /** Made at first use, so that a run too short to use the kernel does not pay for its plan. */
-    private final class Lanes {
-        private final LanePlan plan = new LanePlan(ensemble);
-        private final byte[][] columns = new byte[plan.columnCount][LaneKernel.GROUP];
-        private final byte[] leaves = new byte[LaneKernel.GROUP];
-
-        void scoreGroup(int firstRow, int rows) {
-            for (FeatureBins bins : plan.bins) {
-                bins.fill(features, firstRow, rows, columns);
-            }
-            for (int i = 0; i < trees.length; i++) {
-                Tree tree = trees[i];
-                if (LanePlan.fits(tree)) {
-                    LaneKernel.findLeaves(plan.nodes[i], columns, leaves);
-                    LaneKernel.addLeafValues(plan.leafValues[i], leaves, scores[tree.classIndex()], firstRow);
-                } else {
-                    walk(tree, firstRow, firstRow + rows);
-                }
+        if (!vectorised && scalarWork < WORK_WORTH_VECTORS) {
+            scalarWork += (long) rows * trees.length;
+            if (scalarWork >= WORK_WORTH_VECTORS) {
+                VectorWarmUp.start();
             }
         }
+        return lanes;
     }
 }

@@ -1,20 +1,22 @@
 package io.flowtell.inference;
 
+import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Makes {@link LaneKernel} available, and says when it is worth using. Until the JIT compiler has compiled it, vector
- * code is far slower than plain code, so a background thread exercises it while scorers walk their trees. Both ways give
+ * Makes {@link VectorKernel} available, and says when it is worth using. Until the JIT compiler has compiled it, vector
+ * code is far slower than plain code, so a background thread exercises it while scorers use the scalar kernel. Both ways give
  * the same scores to the bit, so the moment of the switch changes no result.
  */
 public final class VectorWarmUp {
     private static final String MODULE = "jdk.incubator.vector";
 
-    /** Compiled, a probe takes well under a microsecond on any processor; uncompiled, tens of them. */
-    private static final long COMPILED_PROBE_NS = 4_000;
+    /** Compiled, a probe takes under a microsecond; with any step uncompiled, several. */
+    private static final long COMPILED_PROBE_NS = 3_000;
 
     /** Enough to make the JIT compiler take the kernel up; more would only take its processor away. */
-    private static final int EAGER_PROBES = 1_200;
+    private static final int EAGER_PROBES = 1_000;
 
     private static final int PATIENT_PROBES = 10_000;
     private static final long PATIENCE_NS = 1_000_000;
@@ -26,8 +28,8 @@ public final class VectorWarmUp {
 
     private VectorWarmUp() {}
 
-    /** Starts the warm-up, unless it has been started. The earlier, the sooner scoring is at full speed. */
-    public static synchronized void start() {
+    /** Starts the warm-up, unless it has been started. Scorers call it once they have enough work. */
+    static synchronized void start() {
         if (THREAD.getState() == Thread.State.NEW) {
             THREAD.start();
         }
@@ -52,20 +54,20 @@ public final class VectorWarmUp {
         if (!loadModule()) {
             return;
         }
-        int[] nodes = new int[(LanePlan.MAX_LEAVES - 1) * LanePlan.NODE_INTS];
-        int[] stump = new int[0];
-        int[] values = new int[LanePlan.MAX_LEAVES];
-        byte[][] columns = new byte[1][LaneKernel.GROUP];
-        byte[] leaves = new byte[LaneKernel.GROUP];
-        float[] scores = new float[LaneKernel.GROUP];
+        LaneKernel kernel = new VectorKernel();
+        Tree.Split[] chain = new Tree.Split[TreeBundle.MAX_LEAVES - 1];
+        Arrays.fill(chain, new Tree.Split(0, 0, MissingRule.NAN_LEFT, 1));
+        Tree tree = new Tree(0, List.of(chain), new float[TreeBundle.MAX_LEAVES]);
+        TreeBundle large = new TreeBundle(List.of(tree, tree), _ -> TreeBundle.NEVER);
+        TreeBundle small = new TreeBundle(List.of(), _ -> TreeBundle.NEVER);
+        kernel.beginGroup(new long[(TreeBundle.NEVER + 1) * kernel.words()]);
+        float[] scores = new float[kernel.groupSize()];
         for (int probe = 0; probe < EAGER_PROBES + PATIENT_PROBES; probe++) {
-            // A tree without splits is rare; code compiled without having seen one would be thrown away at the first.
-            LaneKernel.findLeaves(stump, columns, leaves);
+            // Code compiled without having seen a small group would be thrown away at the first.
+            kernel.addTrees(small, scores, 0, 1);
             long startNs = System.nanoTime();
-            LaneKernel.findLeaves(nodes, columns, leaves);
-            long middleNs = System.nanoTime();
-            LaneKernel.addLeafValues(values, leaves, scores, 0);
-            if (Math.max(middleNs - startNs, System.nanoTime() - middleNs) < COMPILED_PROBE_NS) {
+            kernel.addTrees(large, scores, 0, scores.length);
+            if (System.nanoTime() - startNs < COMPILED_PROBE_NS) {
                 ready = true;
                 return;
             }

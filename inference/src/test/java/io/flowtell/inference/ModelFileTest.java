@@ -101,7 +101,7 @@ class ModelFileTest {
                 .containsExactly("dns", "vidéo", "dns", "vidéo");
         // The logistic function of the leads 2, 3, 1.5 and 2.
         assertThat(IntStream.range(0, 4)
-                        .mapToDouble(row -> scorer.confidence(row, scorer.bestClass(row)))
+                        .mapToDouble(row -> scorer.confidence(row))
                         .toArray())
                 .containsExactly(new double[] {0.8808, 0.9526, 0.8176, 0.8808}, within(1e-4));
     }
@@ -162,7 +162,7 @@ class ModelFileTest {
             Model model = read(file);
             TreeScorer scorer = new TreeScorer(model.trees(), 8);
             scorer.score(8);
-            assertThat(scorer.confidence(0, scorer.bestClass(0))).isBetween(0f, 1f);
+            assertThat(scorer.confidence(0)).isBetween(0f, 1f);
         } catch (ModelException e) {
             assertThat(e.getMessage()).contains("damaged").hasLineCount(1);
         }

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
@@ -19,7 +21,7 @@ import net.jqwik.api.lifecycle.BeforeContainer;
 class TreeScorerTest {
     /** Around every width's vector and group; long before short, so that stale rows would show. */
     private static final int[] BATCH_LENGTHS = {
-        517, 0, 1, 3, 4, 5, 15, 17, 63, 64, 65, 67, 68, 127, 128, 129, 255, 256, 257, 259, 260
+        517, 0, 1, 2, 3, 4, 9, 15, 17, 63, 64, 65, 67, 68, 127, 128, 129, 255, 256, 257, 259, 260
     };
 
     private static final float[] EXTREMES = {
@@ -48,9 +50,9 @@ class TreeScorerTest {
     @Example
     void usesVectorsNoWiderThanTheJvmAllows() throws IllegalAccessException {
         int widestBits = 0;
-        for (Field field : LaneKernel.class.getDeclaredFields()) {
+        for (Field field : VectorKernel.class.getDeclaredFields()) {
             field.setAccessible(true);
-            if (field.get(null) instanceof VectorSpecies<?> species) {
+            if (Modifier.isStatic(field.getModifiers()) && field.get(null) instanceof VectorSpecies<?> species) {
                 widestBits = Math.max(widestBits, species.vectorBitSize());
             }
         }
@@ -81,7 +83,8 @@ class TreeScorerTest {
                                 0, List.of(new Tree.Split(0, (float) (i - 100), missing, 1)), new float[] {0, 1}))
                         .toList();
                 TreeEnsemble ensemble = new TreeEnsemble(1, 1, stumps);
-                TreeScorer scorer = new TreeScorer(ensemble, 2000);
+                TreeScorer scorer =
+                        new TreeScorer(ensemble, 2000, count % 2 == 0 ? new ScalarKernel() : new VectorKernel());
                 for (int row = 0; row < 2000; row++) {
                     scorer.features()[0][row] = row < 1900 ? (float) (row - 220) / 2 : value(random, List.of(0f));
                 }
@@ -96,7 +99,24 @@ class TreeScorerTest {
         TreeScorer scorer = constantScorer(1000, 1000 + ln3, 1000 + ln3, -1000);
 
         assertThat(scorer.bestClass(0)).isEqualTo(1);
-        assertThat(scorer.confidence(0, 1)).isCloseTo(3f / 7, within(1e-4f));
+        assertThat(scorer.confidence(0)).isCloseTo(3f / 7, within(1e-4f));
+    }
+
+    @Property(tries = 200, seed = "4")
+    void confidenceIsTheSoftmaxOfTheBestScore(@ForAll long seed) {
+        Random random = new Random(seed);
+        float[] scores = new float[random.nextInt(1, 200)];
+        double spread = Math.scalb(1.0, random.nextInt(-3, 7));
+        double sum = 0;
+        for (int i = 0; i < scores.length; i++) {
+            scores[i] = (float) random.nextGaussian(0, spread);
+            sum += Math.exp(scores[i]);
+        }
+        TreeScorer scorer = constantScorer(scores);
+
+        assertThat(scorer.confidence(7))
+                .isCloseTo((float) (Math.exp(scores[scorer.bestClass(7)]) / sum), within(2e-5f));
+        assertThat(IntStream.range(0, scores.length)).allMatch(i -> scores[i] <= scores[scorer.bestClass(7)]);
     }
 
     private static TreeScorer constantScorer(float... scores) {
@@ -128,14 +148,17 @@ class TreeScorerTest {
             trees.add(new Tree(random.nextInt(classes), splits, values));
         }
         TreeEnsemble ensemble = new TreeEnsemble(classes, features, trees);
-        TreeScorer scorer = new TreeScorer(ensemble, BATCH_LENGTHS[0]);
+        TreeScorer scalar = new TreeScorer(ensemble, BATCH_LENGTHS[0], new ScalarKernel());
+        TreeScorer scorer = new TreeScorer(ensemble, BATCH_LENGTHS[0], new VectorKernel());
         for (int rows : BATCH_LENGTHS) {
             for (float[] column : scorer.features()) {
                 for (int row = 0; row < rows; row++) {
                     column[row] = value(random, thresholds);
                 }
             }
+            Arrays.setAll(scalar.features(), feature -> scorer.features()[feature]);
             assertEqualsPlainWalk(ensemble, scorer, rows);
+            assertEqualsPlainWalk(ensemble, scalar, rows);
         }
     }
 

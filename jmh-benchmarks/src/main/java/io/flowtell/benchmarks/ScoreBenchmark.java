@@ -61,7 +61,7 @@ public class ScoreBenchmark extends Suite {
             peer.predictBatch(firstRow);
             for (int row = 0; row < batch; row++) {
                 int label = scorer.bestClass(row);
-                if (!(Math.abs(scorer.confidence(row, label) - peer.probability(row, label)) <= TOLERANCE)) {
+                if (!(Math.abs(scorer.confidence(row) - peer.probability(row, label)) <= TOLERANCE)) {
                     throw new IllegalStateException("Flowtell and LightGBM disagree on row " + (firstRow + row));
                 }
             }
@@ -89,7 +89,7 @@ public class ScoreBenchmark extends Suite {
             for (int row = 0; row < state.batch; row++) {
                 int label = state.scorer.bestClass(row);
                 blackhole.consume(label);
-                blackhole.consume(state.scorer.confidence(row, label));
+                blackhole.consume(state.scorer.confidence(row));
             }
         }
     }

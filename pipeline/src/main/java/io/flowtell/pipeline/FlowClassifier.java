@@ -46,8 +46,7 @@ final class FlowClassifier implements FlowListener {
         if (flow.isOpaque() || (flow.isPartial() && !knowsPartialFlows)) {
             flow.decide(unknown, 0);
         } else {
-            int label = scorer.bestClass(row);
-            flow.decide(label, scorer.confidence(row, label));
+            flow.decide(scorer.bestClass(row), scorer.confidence(row));
         }
         sink.onVerdict(flow);
     }

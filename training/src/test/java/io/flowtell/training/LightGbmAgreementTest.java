@@ -131,7 +131,7 @@ class LightGbmAgreementTest {
             double highest = Arrays.stream(softmax, row * classes, (row + 1) * classes)
                     .max()
                     .orElseThrow();
-            assertThat((double) scorer.confidence(row, best))
+            assertThat((double) scorer.confidence(row))
                     .as(input)
                     .isCloseTo(softmax[row * classes + best], within(1e-4))
                     .isCloseTo(highest, within(1e-4));

@@ -1,0 +1,76 @@
+package io.flowtell.inference;
+
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
+import java.util.function.ToIntFunction;
+
+/**
+ * Four small trees of one class, laid out for a {@link LaneKernel}. A tree's splits wait for each other, so four trees'
+ * are interleaved, level by level. Tree {@code t} has the leaves from {@code t * MAX_LEAVES} on. Immutable.
+ */
+final class TreeBundle {
+    static final int TREES = 4;
+
+    /** Leaf values of this many fit two 512-bit vectors. */
+    static final int MAX_LEAVES = 32;
+
+    /** The condition that no flow meets. Conditions are numbered on from the leaves, so that all sets lie in one array. */
+    static final int NEVER = TREES * MAX_LEAVES;
+
+    /**
+     * Three set numbers for each split, parents before their children: the leftmost leaf below it, its condition, and the
+     * leftmost leaf of its right subtree.
+     */
+    final int[] splits;
+
+    /** For each tree, rounded up to a multiple of four with leaves that no flow reaches. */
+    final int[] leafCounts = new int[TREES];
+
+    final float[] leafValues = new float[TREES * MAX_LEAVES];
+
+    private record Subtree(List<Tree.Split> splits, int root, int firstLeaf, int leaves) {}
+
+    /** @param trees up to four that each {@link #fits}; the others add 0 */
+    TreeBundle(List<Tree> trees, ToIntFunction<Tree.Split> conditionOf) {
+        Queue<Subtree> queue = new ArrayDeque<>();
+        int splitCount = 0;
+        for (int t = 0; t < TREES; t++) {
+            leafCounts[t] = t < trees.size() ? (trees.get(t).leafCount() + 3) & ~3 : 4;
+            splitCount += leafCounts[t] - 1;
+        }
+        splits = new int[3 * splitCount];
+        int last = splitCount;
+        for (int t = 0; t < TREES; t++) {
+            int first = t * MAX_LEAVES;
+            int leaves = t < trees.size() ? trees.get(t).leafCount() : 1;
+            if (t < trees.size()) {
+                queue.add(new Subtree(trees.get(t).splits(), 0, first, leaves));
+                System.arraycopy(trees.get(t).leafValues(), 0, leafValues, first, leaves);
+            }
+            for (int unused = leaves; unused < leafCounts[t]; unused++) {
+                setSplit(--last, NEVER, first, first + unused);
+            }
+        }
+        for (int count = 0; !queue.isEmpty(); ) {
+            Subtree next = queue.remove();
+            if (next.leaves > 1) {
+                Tree.Split split = next.splits.get(next.root);
+                int left = split.leftLeaves();
+                setSplit(count++, conditionOf.applyAsInt(split), next.firstLeaf, next.firstLeaf + left);
+                queue.add(new Subtree(next.splits, next.root + 1, next.firstLeaf, left));
+                queue.add(new Subtree(next.splits, next.root + left, next.firstLeaf + left, next.leaves - left));
+            }
+        }
+    }
+
+    static boolean fits(Tree tree) {
+        return tree.leafCount() <= MAX_LEAVES;
+    }
+
+    private void setSplit(int split, int condition, int leftLeaf, int rightLeaf) {
+        splits[3 * split] = leftLeaf;
+        splits[3 * split + 1] = condition;
+        splits[3 * split + 2] = rightLeaf;
+    }
+}

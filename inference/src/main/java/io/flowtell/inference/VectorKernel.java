@@ -1,0 +1,213 @@
+package io.flowtell.inference;
+
+import static io.flowtell.inference.TreeBundle.MAX_LEAVES;
+import static io.flowtell.inference.TreeBundle.TREES;
+import static jdk.incubator.vector.VectorOperators.AND_NOT;
+import static jdk.incubator.vector.VectorOperators.B2I;
+import static jdk.incubator.vector.VectorOperators.GT;
+import static jdk.incubator.vector.VectorOperators.LSHL;
+import static jdk.incubator.vector.VectorOperators.LSHR;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import jdk.incubator.vector.ByteVector;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.LongVector;
+import jdk.incubator.vector.VectorMask;
+import jdk.incubator.vector.VectorShape;
+import jdk.incubator.vector.VectorSpecies;
+
+/**
+ * The {@link LaneKernel} in vectors. Leaf values are looked up 128, 256 or 512 bits at a time. Sets of flows have at most
+ * 256 bits, because a split reads what its parent has just stored, and processors forward wider stores slowly.
+ *
+ * <p>No vector crosses a method of this class: it would be boxed wherever the JIT compiler chose not to inline. This is the
+ * only class that names the Vector API; only {@link VectorWarmUp} knows when it can be loaded.
+ */
+final class VectorKernel implements LaneKernel {
+    private static final int WIDEST_BITS =
+            Math.min(512, VectorShape.preferredShape().vectorBitSize());
+    private static final VectorSpecies<Long> SETS =
+            VectorShape.forBitSize(Math.min(256, WIDEST_BITS)).withLanes(long.class);
+    private static final VectorSpecies<Integer> INTS =
+            VectorShape.forBitSize(WIDEST_BITS).withLanes(int.class);
+    private static final VectorSpecies<Float> FLOATS = INTS.withLanes(float.class);
+    private static final int SET_BYTES = SETS.vectorByteSize();
+    private static final int GROUP = SETS.vectorBitSize();
+    private static final int INT_LANES = INTS.length();
+    private static final ByteOrder ORDER = ByteOrder.nativeOrder();
+
+    private static final long EVEN_BITS = 0x5555555555555555L;
+    private static final long EVEN_PAIRS = 0x3333333333333333L;
+    private static final long LOW_NIBBLES = 0x0F0F0F0F0F0F0F0FL;
+    private static final long FIFTH_BITS = 0x1010101010101010L;
+
+    /** As many bytes as a vector has ints. */
+    private static final VectorSpecies<Byte> LEAF_BYTES =
+            INT_LANES == 16 ? ByteVector.SPECIES_128 : ByteVector.SPECIES_64;
+
+    /** At each multiple of four and the two places after it: all ones if that number has bit 2, 3 or 4, else 0. */
+    private static final long[] NUMBER_BITS = new long[MAX_LEAVES];
+
+    static {
+        Arrays.setAll(NUMBER_BITS, i -> -(i >> (2 + i % 4) & 1));
+    }
+
+    /** For each tree and row, a leaf number. */
+    private final byte[] leaves = new byte[TREES * GROUP];
+
+    /** The sets, off-heap, where they can be kept from straddling cache lines. */
+    private MemorySegment aligned = MemorySegment.NULL;
+
+    @Override
+    public int words() {
+        return SETS.length();
+    }
+
+    @Override
+    public void beginGroup(long[] sets) {
+        if (aligned.byteSize() < (long) sets.length * Long.BYTES) {
+            aligned = Arena.ofAuto().allocate((long) sets.length * Long.BYTES, SET_BYTES);
+        }
+        MemorySegment.copy(sets, 0, aligned, ValueLayout.JAVA_LONG, 0, sets.length);
+    }
+
+    @Override
+    public void addTrees(TreeBundle trees, float[] scores, int firstRow, int rows) {
+        descend(trees.splits, aligned);
+        for (int tree = 0; tree < TREES; tree++) {
+            numberLeaves(aligned, tree, trees.leafCounts[tree], leaves);
+        }
+        if (INT_LANES < 8) {
+            addOneByOne(leaves, trees.leafValues, scores, firstRow, rows);
+        } else {
+            for (int tree = 0; tree < TREES; tree++) {
+                addPermuted(leaves, tree, trees.leafValues, scores, firstRow);
+            }
+        }
+    }
+
+    private static void descend(int[] splits, MemorySegment at) {
+        for (int split = 0; split < splits.length - 2; split += 3) {
+            LongVector.fromMemorySegment(SETS, at, (long) splits[split] * SET_BYTES, ORDER)
+                    .and(LongVector.fromMemorySegment(SETS, at, (long) splits[split + 1] * SET_BYTES, ORDER))
+                    .intoMemorySegment(at, (long) splits[split + 2] * SET_BYTES, ORDER);
+        }
+    }
+
+    /** From the last four leaves back, so that a flow takes its number from the first step that finds it. */
+    private static void numberLeaves(MemorySegment at, int tree, int leafCount, byte[] leaves) {
+        LongVector bit0 = LongVector.zero(SETS);
+        LongVector bit1 = bit0;
+        LongVector bit2 = bit0;
+        LongVector bit3 = bit0;
+        LongVector bit4 = bit0;
+        LongVector found = bit0;
+        for (int leaf = leafCount - 4; leaf >= 0; leaf -= 4) {
+            long offset = (long) (tree * MAX_LEAVES + leaf) * SET_BYTES;
+            LongVector three = LongVector.fromMemorySegment(SETS, at, offset + 3L * SET_BYTES, ORDER);
+            LongVector upper = LongVector.fromMemorySegment(SETS, at, offset + 2L * SET_BYTES, ORDER)
+                    .or(three);
+            LongVector one = LongVector.fromMemorySegment(SETS, at, offset + SET_BYTES, ORDER);
+            LongVector here = LongVector.fromMemorySegment(SETS, at, offset, ORDER)
+                    .or(one)
+                    .or(upper)
+                    .lanewise(AND_NOT, found);
+            bit0 = bit0.or(here.and(one.lanewise(AND_NOT, upper).or(three)));
+            bit1 = bit1.or(here.and(upper));
+            bit2 = bit2.or(here.and(NUMBER_BITS[leaf]));
+            bit3 = bit3.or(here.and(NUMBER_BITS[leaf + 1]));
+            bit4 = bit4.or(here.and(NUMBER_BITS[leaf + 2]));
+            found = found.or(here);
+        }
+        // A transposition: bits 0 to 3 are interleaved into pairs and then into nibbles, and bit 4 joins each nibble.
+        LongVector even01 = bit0.and(EVEN_BITS).or(bit1.and(EVEN_BITS).lanewise(LSHL, 1));
+        LongVector even23 = bit2.and(EVEN_BITS).or(bit3.and(EVEN_BITS).lanewise(LSHL, 1));
+        LongVector odd01 = bit0.lanewise(LSHR, 1).and(EVEN_BITS).or(bit1.and(~EVEN_BITS));
+        LongVector odd23 = bit2.lanewise(LSHR, 1).and(EVEN_BITS).or(bit3.and(~EVEN_BITS));
+        LongVector runs04 = even01.and(EVEN_PAIRS).or(even23.lanewise(LSHL, 2).and(~EVEN_PAIRS));
+        LongVector runs15 = odd01.and(EVEN_PAIRS).or(odd23.lanewise(LSHL, 2).and(~EVEN_PAIRS));
+        LongVector runs26 = even01.lanewise(LSHR, 2).and(EVEN_PAIRS).or(even23.and(~EVEN_PAIRS));
+        LongVector runs37 = odd01.lanewise(LSHR, 2).and(EVEN_PAIRS).or(odd23.and(~EVEN_PAIRS));
+        int first = tree * GROUP;
+        runs04.and(LOW_NIBBLES)
+                .or(bit4.lanewise(LSHL, 4).and(FIFTH_BITS))
+                .reinterpretAsBytes()
+                .intoArray(leaves, first);
+        runs15.and(LOW_NIBBLES)
+                .or(bit4.lanewise(LSHL, 3).and(FIFTH_BITS))
+                .reinterpretAsBytes()
+                .intoArray(leaves, first + SET_BYTES);
+        runs26.and(LOW_NIBBLES)
+                .or(bit4.lanewise(LSHL, 2).and(FIFTH_BITS))
+                .reinterpretAsBytes()
+                .intoArray(leaves, first + 2 * SET_BYTES);
+        runs37.and(LOW_NIBBLES)
+                .or(bit4.lanewise(LSHL, 1).and(FIFTH_BITS))
+                .reinterpretAsBytes()
+                .intoArray(leaves, first + 3 * SET_BYTES);
+        runs04.lanewise(LSHR, 4)
+                .and(LOW_NIBBLES)
+                .or(bit4.and(FIFTH_BITS))
+                .reinterpretAsBytes()
+                .intoArray(leaves, first + 4 * SET_BYTES);
+        runs15.lanewise(LSHR, 4)
+                .and(LOW_NIBBLES)
+                .or(bit4.lanewise(LSHR, 1).and(FIFTH_BITS))
+                .reinterpretAsBytes()
+                .intoArray(leaves, first + 5 * SET_BYTES);
+        runs26.lanewise(LSHR, 4)
+                .and(LOW_NIBBLES)
+                .or(bit4.lanewise(LSHR, 2).and(FIFTH_BITS))
+                .reinterpretAsBytes()
+                .intoArray(leaves, first + 6 * SET_BYTES);
+        runs37.lanewise(LSHR, 4)
+                .and(LOW_NIBBLES)
+                .or(bit4.lanewise(LSHR, 3).and(FIFTH_BITS))
+                .reinterpretAsBytes()
+                .intoArray(leaves, first + 7 * SET_BYTES);
+    }
+
+    private static void addPermuted(byte[] leaves, int tree, float[] values, float[] scores, int firstRow) {
+        // With sixteen lanes the first two hold all the values, and the last two go unused.
+        int first = tree * MAX_LEAVES;
+        IntVector values0 = FloatVector.fromArray(FLOATS, values, first).reinterpretAsInts();
+        IntVector values1 =
+                FloatVector.fromArray(FLOATS, values, first + INT_LANES).reinterpretAsInts();
+        IntVector values2 = FloatVector.fromArray(FLOATS, values, first + MAX_LEAVES - 2 * INT_LANES)
+                .reinterpretAsInts();
+        IntVector values3 = FloatVector.fromArray(FLOATS, values, first + MAX_LEAVES - INT_LANES)
+                .reinterpretAsInts();
+        for (int row = 0; row < GROUP; row += INT_LANES) {
+            IntVector leaf = (IntVector)
+                    ByteVector.fromArray(LEAF_BYTES, leaves, tree * GROUP + row).convertShape(B2I, INTS, 0);
+            IntVector value;
+            if (INT_LANES == 16) {
+                value = leaf.selectFrom(values0, values1);
+            } else {
+                VectorMask<Integer> odd = leaf.lanewise(LSHL, 28).lt(0);
+                value = leaf.selectFrom(values0)
+                        .blend(leaf.selectFrom(values1), odd)
+                        .blend(leaf.selectFrom(values2).blend(leaf.selectFrom(values3), odd), leaf.compare(GT, 15));
+            }
+            FloatVector.fromArray(FLOATS, scores, firstRow + row)
+                    .add(value.reinterpretAsFloats())
+                    .intoArray(scores, firstRow + row);
+        }
+    }
+
+    /** Eight permutes for four flows would cost more. */
+    private static void addOneByOne(byte[] leaves, float[] values, float[] scores, int firstRow, int rows) {
+        for (int row = 0; row < rows; row++) {
+            scores[firstRow + row] = scores[firstRow + row]
+                    + values[leaves[row]]
+                    + values[leaves[row + GROUP] + MAX_LEAVES]
+                    + values[leaves[row + 2 * GROUP] + 2 * MAX_LEAVES]
+                    + values[leaves[row + 3 * GROUP] + 3 * MAX_LEAVES];
+        }
+    }
+}
