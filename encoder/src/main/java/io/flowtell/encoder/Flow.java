@@ -162,6 +162,11 @@ public final class Flow {
         return flowAddress + KEY;
     }
 
+    /** The cell of the flow's first packets while it waits, else {@link Slab#NONE}. Free of branches. */
+    int waitingCell() {
+        return slot() & ((stage() - QUEUED) >> 31);
+    }
+
     Flow wrap(long address) {
         this.address = address;
         return this;

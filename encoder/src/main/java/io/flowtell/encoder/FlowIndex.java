@@ -46,11 +46,20 @@ final class FlowIndex {
         return slots / 4 * 3;
     }
 
-    /** The cell that a look-up will try first, if its hash matches, else {@link Slab#NONE}. Free of branches. */
+    /** Reads the entry where a look-up starts, only to have it in the cache. */
+    long touch(int hash) {
+        return entryAt(hash >>> shift);
+    }
+
+    /**
+     * The cell of a flow with this hash among the first three that a look-up tries, else {@link Slab#NONE}. It reads no flow
+     * and has no branch, since the length of a probe cannot be predicted.
+     */
     int likelyCell(int hash) {
-        long entry = entryAt(hash >>> shift);
-        long mismatch = Integer.toUnsignedLong((int) (entry >>> 32) ^ hash);
-        return (int) entry & (int) ((mismatch - 1) >> 63);
+        int slot = hash >>> shift;
+        return Math.max(
+                cellIfHashMatches(slot, hash),
+                Math.max(cellIfHashMatches((slot + 1) & mask, hash), cellIfHashMatches((slot + 2) & mask, hash)));
     }
 
     /** The flow's cell, or {@link Slab#NONE}. */
@@ -95,6 +104,12 @@ final class FlowIndex {
             moveTo(MIN_SLOTS);
             size = 0;
         }
+    }
+
+    private int cellIfHashMatches(int slot, int hash) {
+        long entry = entryAt(slot);
+        long mismatch = (entry >>> 32) ^ Integer.toUnsignedLong(hash);
+        return (int) (entry & ((mismatch - 1) >> 63));
     }
 
     private void grow() {

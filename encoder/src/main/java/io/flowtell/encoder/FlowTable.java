@@ -1,10 +1,9 @@
 package io.flowtell.encoder;
 
-import static org.agrona.UnsafeApi.getLong;
-
 import io.flowtell.capture.TcpFlags;
 import io.flowtell.ringbuffer.BlockRing;
 import io.flowtell.ringbuffer.FlowHash;
+import io.flowtell.ringbuffer.FlowKey;
 import io.flowtell.ringbuffer.HeaderBlock;
 import io.flowtell.ringbuffer.HeaderRecord;
 import java.util.List;
@@ -17,9 +16,6 @@ import java.util.List;
  * verdicts are the same for any number of workers until the table is full.
  */
 public final class FlowTable implements BlockRing.Handler {
-    /** How many records have their memory touched before any is handled, so that the cache misses overlap. */
-    private static final int LOOK_AHEAD = 64;
-
     private static final long DEADLINE_SWEEP_NS = 100_000_000L;
     private static final long IDLE_SWEEP_NS = 10_000_000_000L;
 
@@ -37,13 +33,9 @@ public final class FlowTable implements BlockRing.Handler {
     private final Flow flow = new Flow();
     private final Flow decided = new Flow();
     private final FirstPackets firstPackets;
-    private final int[] likelyCells = new int[LOOK_AHEAD];
+    private final LookAhead lookAhead;
     private final long[] counters = new long[FlowCounter.values().length];
     private long nowNs;
-
-    /** Keeps the compiler from removing the look-ahead's loads. */
-    @SuppressWarnings("UnusedVariable")
-    private long touched;
 
     public FlowTable(List<Shard> owned, PacketNeeds needs, FlowRules rules, FlowBatch batch, FlowListener listener) {
         shards = owned.toArray(new Shard[0]);
@@ -56,6 +48,7 @@ public final class FlowTable implements BlockRing.Handler {
         activeTimeoutNs = rules.activeTimeout().toNanos();
         decisionDeadlineNs = rules.decisionDeadline().toNanos();
         firstPackets = new FirstPackets(needs, rules);
+        lookAhead = new LookAhead(shardByNumber, shards[0]);
         this.batch = batch;
         this.listener = listener;
         deadlineSweep = new Sweep(shards, DEADLINE_SWEEP_NS, this::decideOverdue);
@@ -69,12 +62,8 @@ public final class FlowTable implements BlockRing.Handler {
 
     @Override
     public void onBlock(HeaderBlock block, boolean caughtUp) {
-        for (int start = 0; start < block.count(); start += LOOK_AHEAD) {
-            int end = Math.min(start + LOOK_AHEAD, block.count());
-            touch(block, start, end);
-            for (int i = start; i < end; i++) {
-                onPacket(block.record(i));
-            }
+        for (int start = 0; start < block.count(); start += LookAhead.RECORDS) {
+            onPackets(block, start, Math.min(LookAhead.RECORDS, block.count() - start));
         }
         nowNs = block.clockNs();
         if (block.then() == HeaderBlock.Then.END_FLOWS) {
@@ -89,25 +78,24 @@ public final class FlowTable implements BlockRing.Handler {
         }
     }
 
-    private void touch(HeaderBlock block, int start, int end) {
-        for (int i = start; i < end; i++) {
-            int hash = HeaderRecord.hash(block.record(i));
-            likelyCells[i - start] = shardByNumber[FlowHash.shard(hash)].index.likelyCell(hash);
+    private void onPackets(HeaderBlock block, int start, int count) {
+        int[] likelyCells = lookAhead.fetch(block, start, count);
+        for (int i = 0; i < count; i++) {
+            onPacket(block.record(start + i), likelyCells[i]);
         }
-        long sum = 0;
-        for (int i = 0; i < end - start; i++) {
-            long address = flowAddress(likelyCells[i]);
-            sum += getLong(address) + getLong(address + Flow.BYTES / 2);
-        }
-        touched = sum;
     }
 
-    private void onPacket(long record) {
+    private void onPacket(long record, int likelyCell) {
         int hash = HeaderRecord.hash(record);
         int tcpFlags = HeaderRecord.tcpFlags(record);
         Shard shard = shardByNumber[FlowHash.shard(hash)];
         nowNs = HeaderRecord.clockNs(record);
-        int cell = shard.index.find(hash, HeaderRecord.key(record));
+        long key = HeaderRecord.key(record);
+        // The packets since the look-ahead may have begun or ended this very flow.
+        boolean found = likelyCell != Slab.NONE
+                && shard.flows.isInUse(likelyCell)
+                && FlowKey.equal(key, Flow.key(flowAddress(likelyCell)));
+        int cell = found ? likelyCell : shard.index.find(hash, key);
         if (cell != Slab.NONE) {
             flow.wrap(flowAddress(cell));
             if (isIdle(flow) || ((tcpFlags & TcpFlags.SYN) != 0 && Connections.opensAnother(flow, record))) {

@@ -44,6 +44,11 @@ final class Slab {
         return firstFree == NONE && extent == capacity;
     }
 
+    /** What {@link #allocate} will return next; some other cell if the slab is full. */
+    int nextCell() {
+        return firstFree != NONE ? firstFree : cellAt(Math.min(extent, capacity - 1));
+    }
+
     /** The slab must not be full. */
     int allocate() {
         int cell = firstFree;

@@ -28,8 +28,8 @@ import java.util.function.Supplier;
  * is the capture thread; all methods belong to it.
  */
 public final class Pipeline implements AutoCloseable {
-    /** A few milliseconds of packets, which rides out a worker's scoring and writing. */
-    private static final int MAX_RING_BLOCKS = 64;
+    /** About a millisecond of packets. More would only push the flow table out of the cache. */
+    private static final int MAX_RING_BLOCKS = 16;
 
     private static final int MIN_RING_BLOCKS = 2;
     private static final int RING_SHARE_DIVISOR = 8;

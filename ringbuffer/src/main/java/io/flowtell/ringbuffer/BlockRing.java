@@ -3,10 +3,14 @@ package io.flowtell.ringbuffer;
 import com.lmax.disruptor.BusySpinWaitStrategy;
 import com.lmax.disruptor.RingBuffer;
 import com.lmax.disruptor.Sequence;
+import org.agrona.BitUtil;
+import org.agrona.UnsafeApi;
 
 /** A Disruptor ring of {@link HeaderBlock}s from the capture thread to one worker. Neither side ever blocks in it. */
 public final class BlockRing {
     public static final int BLOCK_BYTES = 64 << 10;
+
+    private static final int CLAIM_RECORDS = 128;
 
     private final RingBuffer<HeaderBlock> ring;
     private final Sequence consumed = new Sequence();
@@ -65,10 +69,24 @@ public final class BlockRing {
 
     /** The address of a new record in the open block. */
     long appendRecord() {
+        if (count % CLAIM_RECORDS == 0) {
+            claimCacheLines();
+        }
         long record = nextRecord;
         nextRecord += recordBytes;
         count++;
         return record;
+    }
+
+    /**
+     * The worker's core still has these lines from the ring's last lap. Stores retire in order, so taking them back one by
+     * one, between the decoder's many stores, would wait out each transfer; in one burst the transfers overlap.
+     */
+    private void claimCacheLines() {
+        int bytes = Math.min(CLAIM_RECORDS, capacity - count) * recordBytes;
+        for (int offset = bytes - 1; offset >= 0; offset -= BitUtil.CACHE_LINE_LENGTH) {
+            UnsafeApi.putByte(nextRecord + offset, (byte) 0);
+        }
     }
 
     boolean isBlockFull() {
