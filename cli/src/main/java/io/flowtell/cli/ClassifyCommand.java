@@ -84,6 +84,9 @@ final class ClassifyCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         VerdictFormat rowFormat = format != null || outputFile == null ? format : formatOf(outputFile);
+        if (Output.STANDARD.equals(statsFile) && (outputFile == null || outputFile.equals(Output.STANDARD))) {
+            throw new ParameterException(spec.commandLine(), "--stats - needs standard output to itself; add -o FILE");
+        }
         List<CaptureInput> inputs = CaptureInput.expand(sources);
         new OutputChecks(inputs, modelFile).check(outputFile).check(statsFile);
         Model model = modelFile == null ? ModelFile.starter() : ModelFile.read(modelFile);

@@ -1,5 +1,6 @@
 package io.flowtell.cli;
 
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -16,6 +17,7 @@ import picocli.CommandLine.Spec;
         synopsisSubcommandLabel = "COMMAND",
         footer = "%nTry: flowtell classify testdata/sample.pcap")
 public final class Main implements Callable<Integer> {
+    private static final List<String> COMMANDS = List.of("classify", "train", "evaluate", "inspect");
     private static final int FAILED = 1;
     private static final int BAD_USAGE = 2;
 
@@ -45,16 +47,20 @@ public final class Main implements Callable<Integer> {
     }
 
     public static void main(String[] args) {
+        // No option has these types, and picocli would load their classes to find out.
+        System.setProperty("picocli.converters.excludes", "java.(sql|time).*");
         System.exit(run(Terminal.system(), args));
     }
 
     static int run(Terminal terminal, String... args) {
         Main main = new Main(terminal);
-        CommandLine commandLine = new CommandLine(main)
-                .addSubcommand(new ClassifyCommand(terminal))
-                .addSubcommand(new TrainCommand(terminal))
-                .addSubcommand(new EvaluateCommand(terminal))
-                .addSubcommand(new InspectCommand(terminal))
+        CommandLine commandLine = new CommandLine(main);
+        // Reading a command's annotations takes longer than classifying a small file, so only the one named is read.
+        boolean named = args.length > 0 && COMMANDS.contains(args[0]);
+        for (String name : named ? List.of(args[0]) : COMMANDS) {
+            commandLine.addSubcommand(command(name, terminal));
+        }
+        commandLine
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setOut(terminal.helpWriter())
@@ -75,6 +81,15 @@ public final class Main implements Callable<Integer> {
     public Integer call() {
         spec.commandLine().usage(terminal.messages());
         return BAD_USAGE;
+    }
+
+    private static Callable<Integer> command(String name, Terminal terminal) {
+        return switch (name) {
+            case "classify" -> new ClassifyCommand(terminal);
+            case "train" -> new TrainCommand(terminal);
+            case "evaluate" -> new EvaluateCommand(terminal);
+            default -> new InspectCommand(terminal);
+        };
     }
 
     private int onBadUsage(ParameterException error) {

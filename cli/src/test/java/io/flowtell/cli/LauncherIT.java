@@ -2,6 +2,8 @@ package io.flowtell.cli;
 
 import static io.flowtell.capture.TestData.testdata;
 import static io.flowtell.cli.Run.flowtell;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
@@ -9,14 +11,19 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Drives the launcher as a user does: from another folder, without JAVA_HOME. */
 class LauncherIT {
     private static final Path SAMPLE = testdata("sample.pcap");
+
+    private static final int COPIES = 8000;
 
     @TempDir
     Path folder;
@@ -32,7 +39,11 @@ class LauncherIT {
 
     @Test
     void readsAPipeAndLoadsTheVectorKernelWithoutAWarning() throws Exception {
-        ProcessBuilder launcher = launcher("classify", "-", "-o", "rows.csv");
+        // Enough flows for the vector kernel to be worth its warm-up.
+        Files.copy(SAMPLE, folder.resolve("a"));
+        ProcessBuilder launcher = launcher("classify", "-o", "rows.csv");
+        launcher.command().addAll(Collections.nCopies(COPIES - 1, "a"));
+        launcher.command().add("-");
         launcher.environment().put("FLOWTELL_OPTS", "-Xlog:class+init=info:file=classes.log");
         Path log = folder.resolve("classes.log");
         Process process = launcher.start();
@@ -49,8 +60,11 @@ class LauncherIT {
         Run expected = flowtell("classify", SAMPLE, "-o", "-");
         assertThat(showsKernel(log)).isTrue();
         assertThat(run.err()).isEqualTo(expected.err());
-        assertThat(Files.readAllLines(folder.resolve("rows.csv")))
-                .containsExactlyInAnyOrderElementsOf(expected.out().lines().toList());
+        try (Stream<String> rows = Files.lines(folder.resolve("rows.csv"))) {
+            Map<String, Long> counts = rows.skip(1).collect(groupingBy(row -> row, counting()));
+            assertThat(counts).containsOnlyKeys(expected.out().lines().skip(1).toList());
+            assertThat(counts.values()).containsOnly((long) COPIES);
+        }
     }
 
     @Test
@@ -107,6 +121,6 @@ class LauncherIT {
         return Files.exists(log)
                 && Files.readString(log)
                         .matches(
-                                "(?s).*Initializing 'io/flowtell/inference/LaneKernel'.*Initializing 'jdk/incubator/vector/.*");
+                                "(?s).*Initializing 'io/flowtell/inference/VectorKernel'.*Initializing 'jdk/incubator/vector/.*");
     }
 }

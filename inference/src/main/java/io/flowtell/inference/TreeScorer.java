@@ -15,12 +15,6 @@ public final class TreeScorer {
     /** The widest kernel's group, and a multiple of every other's. */
     private static final int MAX_GROUP = 256;
 
-    /**
-     * Trees times flows that take the scalar kernel about a second. Compiling the vector kernel costs nearly as much, so a
-     * shorter run is faster without it.
-     */
-    private static final long WORK_WORTH_VECTORS = 1_000_000_000;
-
     private final TreeEnsemble ensemble;
     private final Tree[] trees;
     private final float[][] features;
@@ -28,7 +22,6 @@ public final class TreeScorer {
     private final Softmax softmax;
     private @Nullable LaneScorer lanes;
     private boolean vectorised;
-    private long scalarWork;
 
     /** @param capacity the most rows in a batch */
     public TreeScorer(TreeEnsemble ensemble, int capacity) {
@@ -86,11 +79,8 @@ public final class TreeScorer {
             vectorised = VectorWarmUp.isReady();
             lanes = new LaneScorer(new LanePlan(ensemble), vectorised ? new VectorKernel() : new ScalarKernel());
         }
-        if (!vectorised && scalarWork < WORK_WORTH_VECTORS) {
-            scalarWork += (long) rows * trees.length;
-            if (scalarWork >= WORK_WORTH_VECTORS) {
-                VectorWarmUp.start();
-            }
+        if (!vectorised) {
+            VectorWarmUp.onScalarWork((long) rows * trees.length);
         }
         return lanes;
     }

@@ -2,6 +2,7 @@ package io.flowtell.inference;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -21,6 +22,11 @@ public final class VectorWarmUp {
     private static final int PATIENT_PROBES = 10_000;
     private static final long PATIENCE_NS = 1_000_000;
 
+    /** About a second of the scalar kernel. The warm-up costs nearly as much, so a shorter run is faster without it. */
+    private static final long WORK_WORTH_VECTORS = 1_000_000_000;
+
+    private static final AtomicLong SCALAR_WORK = new AtomicLong();
+
     private static final Thread THREAD =
             Thread.ofPlatform().name("flowtell-vector-warm-up").daemon().unstarted(VectorWarmUp::warmUp);
 
@@ -28,15 +34,21 @@ public final class VectorWarmUp {
 
     private VectorWarmUp() {}
 
-    /** Starts the warm-up, unless it has been started. Scorers call it once they have enough work. */
-    static synchronized void start() {
+    /** Starts the warm-up once this process has scored enough to make it pay. */
+    static void onScalarWork(long treesTimesFlows) {
+        if (SCALAR_WORK.addAndGet(treesTimesFlows) >= WORK_WORTH_VECTORS) {
+            start();
+        }
+    }
+
+    private static synchronized void start() {
         if (THREAD.getState() == Thread.State.NEW) {
             THREAD.start();
         }
     }
 
     /**
-     * Waits for the warm-up.
+     * Starts the warm-up now, and waits for it.
      *
      * @return whether scorers use the vector kernel; false if the module is missing or this JVM does not compile it
      */
