@@ -1,5 +1,6 @@
 package io.flowtell.capture;
 
+import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.channels.ReadableByteChannel;
@@ -9,7 +10,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads pcap and pcapng inputs one after the other. They form one stream while their time runs on, as rotated captures
+ * Reads pcap and pcapng inputs, plain or compressed, one after the other. They form one stream while their time runs on, as rotated captures
  * do; one whose time goes back starts afresh.
  */
 public final class CaptureFiles implements PacketSource {
@@ -26,6 +27,7 @@ public final class CaptureFiles implements PacketSource {
     private Iterator<CaptureInput> inputs = List.<CaptureInput>of().iterator();
     private PacketHandler handler = NO_HANDLER;
     private @Nullable ReadableByteChannel channel;
+    private @Nullable Closeable decompressor;
     private @Nullable CaptureReader reader;
     private String inputName = "";
     private boolean atFirstPacket;
@@ -69,9 +71,12 @@ public final class CaptureFiles implements PacketSource {
             }
             return PACKETS_PER_POLL;
         } catch (EOFException e) {
-            handler.onDropped(DropReason.CUT_FILE);
+            boolean inPacket = current.isAtPacket();
+            if (inPacket) {
+                handler.onDropped(DropReason.CUT_FILE);
+            }
             warnings.accept(inputName + " is cut short at byte " + (window.inputOffset() + window.remaining())
-                    + "; its last packet is left out");
+                    + (inPacket ? "; its last packet is left out" : "; the results cover the packets before it"));
             openNext();
             return 0;
         }
@@ -80,6 +85,10 @@ public final class CaptureFiles implements PacketSource {
     @Override
     public void close() throws IOException {
         reader = null;
+        if (decompressor != null) {
+            decompressor.close();
+            decompressor = null;
+        }
         if (channel != null) {
             channel.close();
         }
@@ -106,34 +115,51 @@ public final class CaptureFiles implements PacketSource {
         while (inputs.hasNext()) {
             CaptureInput input = inputs.next();
             inputName = input.name();
-            attach(input);
-            reader = CaptureReader.forMagic(window, inputName);
+            String problem;
+            try {
+                reader = openReader(input);
+                problem = window.remaining() == 0 ? " is empty" : " is not a pcap or pcapng capture";
+            } catch (EOFException e) {
+                problem = " is cut short before its first packet";
+            }
             if (reader != null) {
                 atFirstPacket = true;
                 return true;
             }
             close();
-            String problem = inputName + (window.remaining() == 0 ? " is empty" : " is not a pcap or pcapng capture");
             if (input.named()) {
-                throw new CaptureException(problem + "; record one with tcpdump -w or Wireshark");
+                throw new CaptureException(inputName + problem + "; record a capture with tcpdump -w or Wireshark");
             }
-            warnings.accept(problem + "; passed over");
+            warnings.accept(inputName + problem + "; passed over");
         }
         return false;
     }
 
-    private void attach(CaptureInput input) throws IOException {
+    /** Null if the input is no capture, compressed or not. */
+    private @Nullable CaptureReader openReader(CaptureInput input) throws IOException {
         boolean stream = input.isStream();
         if (stream) {
             handler.onPause();
         }
         ReadableByteChannel opened = input.open();
         channel = opened;
-        window.open(target -> {
+        InputWindow.Input bytes = target -> {
             if (stream) {
                 handler.onPause();
             }
             return opened.read(target);
-        });
+        };
+        window.open(bytes);
+        CaptureReader plain = CaptureReader.forMagic(window, inputName);
+        if (plain != null || !window.require(CompressedInput.MAGIC_BYTES)) {
+            return plain;
+        }
+        CompressedInput unpacked = CompressedInput.detect(window.copyOfRemaining(), bytes, inputName);
+        if (unpacked == null) {
+            return null;
+        }
+        decompressor = unpacked;
+        window.open(unpacked);
+        return CaptureReader.forMagic(window, inputName);
     }
 }

@@ -38,6 +38,9 @@ abstract sealed class CaptureReader permits PcapReader, PcapngReader {
      */
     abstract boolean next(Frame frame) throws IOException;
 
+    /** After an {@link EOFException}: whether the record that was cut is a packet's. */
+    abstract boolean isAtPacket();
+
     /** Whether the file's byte order is the opposite of this machine's. */
     final void swapped(boolean swapped) {
         this.swapped = swapped;

@@ -63,6 +63,15 @@ public final class Frame {
         return offset + capturedLength;
     }
 
+    /** Whether everything before this offset was captured. */
+    boolean holds(int end) {
+        return end <= limit();
+    }
+
+    int u16LittleEndian(int index) {
+        return Character.reverseBytes((char) u16(index));
+    }
+
     int u8(int index) {
         return buffer.getByte(index) & 0xFF;
     }

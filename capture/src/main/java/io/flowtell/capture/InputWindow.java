@@ -60,6 +60,12 @@ final class InputWindow {
         position += length;
     }
 
+    byte[] copyOfRemaining() {
+        byte[] taken = new byte[remaining()];
+        buffer.getBytes(position, taken);
+        return taken;
+    }
+
     /** Consumes any number of bytes; false if the input ends first. */
     boolean skip(long length) throws IOException {
         long left = length;

@@ -3,7 +3,7 @@ package io.flowtell.capture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decodes IPv4 (RFC 791) and IPv6 with its extension headers (RFC 8200), up to the start of the transport header.
+ * Decodes IPv4 (RFC 791) and IPv6 with its extension headers (RFC 8200), and any authentication header (RFC 4302), up to the start of the transport header.
  *
  * <pre>
  * IPv4  0 version, header words   2 total length   4 id   6 flags, fragment offset   9 protocol   12 source   16 destination
@@ -20,8 +20,8 @@ final class IpDecoder {
     private IpDecoder() {}
 
     static @Nullable SkipReason decode(Frame frame, int offset, Packet packet) {
-        if (offset + IPV4_HEADER_BYTES > frame.limit()) {
-            return tooShort(frame);
+        if (!frame.holds(offset + IPV4_HEADER_BYTES)) {
+            return SkipReason.CUT_HEADERS;
         }
         packet.ipOffset = offset;
         int first = frame.u8(offset);
@@ -30,11 +30,6 @@ final class IpDecoder {
             case 6 -> decodeIpv6(frame, offset, packet);
             default -> SkipReason.MALFORMED;
         };
-    }
-
-    /** Why a header runs past the captured bytes. */
-    static SkipReason tooShort(Frame frame) {
-        return frame.capturedLength() < frame.wireLength() ? SkipReason.CUT_HEADERS : SkipReason.MALFORMED;
     }
 
     private static @Nullable SkipReason decodeIpv4(Frame frame, int offset, int headerLength, Packet packet) {
@@ -46,8 +41,8 @@ final class IpDecoder {
         if (headerLength < IPV4_HEADER_BYTES || length < headerLength) {
             return SkipReason.MALFORMED;
         }
-        if (offset + headerLength > frame.limit()) {
-            return tooShort(frame);
+        if (!frame.holds(offset + headerLength)) {
+            return SkipReason.CUT_HEADERS;
         }
         long addresses = frame.i64(offset + 12);
         packet.ipv6 = false;
@@ -62,12 +57,12 @@ final class IpDecoder {
         packet.moreFragments = (words & 0x2000) != 0;
         packet.laterFragment = (words & 0x1FFF) != 0;
         packet.transportOffset = offset + headerLength;
-        return null;
+        return packet.protocol == IpProtocol.AUTHENTICATION ? skipExtensions(frame, packet) : null;
     }
 
     private static @Nullable SkipReason decodeIpv6(Frame frame, int offset, Packet packet) {
-        if (offset + IPV6_HEADER_BYTES > frame.limit()) {
-            return tooShort(frame);
+        if (!frame.holds(offset + IPV6_HEADER_BYTES)) {
+            return SkipReason.CUT_HEADERS;
         }
         int payloadLength = frame.u16(offset + 4);
         packet.ipv6 = true;
@@ -82,14 +77,14 @@ final class IpDecoder {
         packet.moreFragments = false;
         packet.laterFragment = false;
         packet.transportOffset = offset + IPV6_HEADER_BYTES;
-        return isExtension(packet.protocol) ? skipExtensions(frame, packet) : null;
+        return isExtension(packet) ? skipExtensions(frame, packet) : null;
     }
 
     private static @Nullable SkipReason skipExtensions(Frame frame, Packet packet) {
-        while (isExtension(packet.protocol) && !packet.laterFragment) {
+        while (isExtension(packet) && !packet.laterFragment) {
             int header = packet.transportOffset;
-            if (header + 8 > frame.limit()) {
-                return tooShort(frame);
+            if (!frame.holds(header + 8)) {
+                return SkipReason.CUT_HEADERS;
             }
             if (packet.protocol == IpProtocol.FRAGMENT) {
                 int place = frame.u16(header + 2);
@@ -97,6 +92,8 @@ final class IpDecoder {
                 packet.moreFragments = (place & 1) != 0;
                 packet.ipId = frame.i32(header + 4);
                 packet.transportOffset += 8;
+            } else if (packet.protocol == IpProtocol.AUTHENTICATION) {
+                packet.transportOffset += (frame.u8(header + 1) + 2) * 4;
             } else {
                 packet.transportOffset += (frame.u8(header + 1) + 1) * 8;
             }
@@ -105,11 +102,13 @@ final class IpDecoder {
         return packet.transportOffset > packet.ipOffset + packet.ipLength ? SkipReason.MALFORMED : null;
     }
 
-    private static boolean isExtension(int protocol) {
-        return protocol == IpProtocol.HOP_BY_HOP
-                || protocol == IpProtocol.ROUTING
-                || protocol == IpProtocol.FRAGMENT
-                || protocol == IpProtocol.DESTINATION_OPTIONS;
+    private static boolean isExtension(Packet packet) {
+        return switch (packet.protocol) {
+            case IpProtocol.AUTHENTICATION -> true;
+            case IpProtocol.HOP_BY_HOP, IpProtocol.ROUTING, IpProtocol.FRAGMENT, IpProtocol.DESTINATION_OPTIONS ->
+                packet.ipv6;
+            default -> false;
+        };
     }
 
     /** A sender that leaves segmentation to its network card may leave the length field at 0. */

@@ -24,7 +24,7 @@ public final class IpProtocol {
             case UDP -> "udp";
             case 47 -> "gre";
             case 50 -> "esp";
-            case AUTHENTICATION -> "ah";
+
             case ICMPV6 -> "icmpv6";
             case 89 -> "ospf";
             case 103 -> "pim";

@@ -18,6 +18,12 @@ public final class Packet {
     int ipId;
     boolean moreFragments;
     boolean laterFragment;
+    int segment;
+    int count;
+    int heldBytes;
+
+    /** The {@link #datagram} of a tunnel around this packet that was fragmented, or 0. */
+    long outerDatagram;
 
     int transportOffset;
     int transportCaptured;
@@ -63,6 +69,31 @@ public final class Packet {
 
     public int destinationPort() {
         return destinationPort;
+    }
+
+    /** A digest of the VLAN and tunnel ids around the packet if those separate flows, else 0. */
+    public int segment() {
+        return segment;
+    }
+
+    /** Whether it, or a tunnel around it, is part of a fragmented datagram, so that {@link Fragments} must see it. */
+    public boolean isFragment() {
+        return moreFragments || laterFragment || outerDatagram != 0;
+    }
+
+    /** Whether it only continues a datagram, and has no transport header. */
+    public boolean isLaterFragment() {
+        return laterFragment;
+    }
+
+    /** 1, plus the fragments of its datagram that came before this first one. */
+    public int count() {
+        return count;
+    }
+
+    /** The IP bytes of all that {@link #count} counts. */
+    public int countedBytes() {
+        return ipLength + heldBytes;
     }
 
     public int ipOffset() {
@@ -124,5 +155,16 @@ public final class Packet {
     /** Whether this is an ICMP echo reply, and so came from the server. */
     public boolean isReply() {
         return reply;
+    }
+
+    /** What the fragments of one datagram share; never 0. IPv6 fragments need not agree on the protocol. */
+    long datagram() {
+        long digest = mix(mix(mix(mix(mix(segment, sourceHigh), sourceLow), destinationHigh), destinationLow), ipId);
+        return mix(digest, ipv6 ? -1 : protocol) | 1;
+    }
+
+    private static long mix(long digest, long value) {
+        long product = (digest ^ value) * 0x9E3779B97F4A7C15L;
+        return product ^ product >>> 29;
     }
 }

@@ -63,6 +63,16 @@ final class PcapngReader extends CaptureReader {
         return false;
     }
 
+    @Override
+    boolean isAtPacket() {
+        if (window.remaining() < Integer.BYTES) {
+            // Too little to tell, and nearly every block is a packet.
+            return window.remaining() > 0;
+        }
+        int type = i32(0);
+        return type == ENHANCED_PACKET || type == OBSOLETE_PACKET || type == SIMPLE_PACKET;
+    }
+
     private void readPacket(Frame frame, int type) throws IOException {
         int length = loadBlock(32);
         PcapngInterface source = interfaceAt(type == ENHANCED_PACKET ? i32(8) : u16(8));
@@ -146,11 +156,20 @@ final class PcapngReader extends CaptureReader {
         if (length > InputWindow.MAX_RECORD_BYTES) {
             throw damaged("a block claims " + length + " bytes");
         }
-        requireWhole(length);
+        if (!window.require(length)) {
+            throw endsWithWholeBlock() ? damaged("a block claims " + length + " bytes") : new EOFException();
+        }
         if (i32(length - TRAILER_BYTES) != length) {
             throw damaged("a block's two lengths differ");
         }
         return length;
+    }
+
+    /** If so, the input was not cut, and the length that runs past its end is wrong. */
+    private boolean endsWithWholeBlock() {
+        int remaining = window.remaining();
+        int last = i32(remaining - TRAILER_BYTES);
+        return last >= MIN_BLOCK_BYTES && last <= remaining && i32(remaining - last + 4) == last;
     }
 
     private int blockLength(int leastLength) throws CaptureException {

@@ -4,7 +4,10 @@ package io.flowtell.capture;
 public enum SkipReason {
     NOT_IP("they are not IP (ARP, spanning tree and the like)"),
     UNSUPPORTED_LINK("Flowtell does not read their link type"),
-    CUT_HEADERS("the snap length cut them before their ports; capture with -s 128 or more"),
+    ENCRYPTED_LINK("they are encrypted 802.11 frames; decrypt them first, or capture behind the access point"),
+    TOO_DEEP("they have more than " + PacketDecoder.MAX_TUNNELS + " tunnels, or " + TagDecoder.MAX_TAGS
+            + " tags in a row"),
+    CUT_HEADERS("the snap length cut them before their ports; capture with a larger -s"),
     MALFORMED("their headers contradict themselves"),
     ORPHAN_FRAGMENT("they are fragments of a datagram whose first fragment is missing");
 

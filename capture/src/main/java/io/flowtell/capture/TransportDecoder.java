@@ -32,13 +32,16 @@ final class TransportDecoder {
         // Link-layer padding and trailers lie past the IP length, and are no part of the packet.
         int captured = Math.max(0, Math.min(length, frame.limit() - offset));
         clear(packet);
+        if (packet.laterFragment) {
+            return null;
+        }
         int protocol = packet.protocol;
         if (protocol != IpProtocol.TCP && protocol != IpProtocol.UDP) {
             decodePortless(frame, packet, length, captured);
             return null;
         }
         if (captured < PORTS_BYTES) {
-            return length < PORTS_BYTES ? SkipReason.MALFORMED : IpDecoder.tooShort(frame);
+            return length < PORTS_BYTES ? SkipReason.MALFORMED : SkipReason.CUT_HEADERS;
         }
         int ports = frame.i32(offset);
         packet.sourcePort = ports >>> 16;
@@ -49,7 +52,9 @@ final class TransportDecoder {
     }
 
     /** Leaves a packet with no transport header and no payload. */
-    static void clear(Packet packet) {
+    private static void clear(Packet packet) {
+        packet.count = 1;
+        packet.heldBytes = 0;
         packet.transportCaptured = 0;
         packet.sourcePort = 0;
         packet.destinationPort = 0;

@@ -114,8 +114,8 @@ class PacketDecoderTest {
         assertThat(TestPacket.of(147, new byte[60]).skipReason()).isEqualTo(SkipReason.UNSUPPORTED_LINK);
         assertThat(List.of(
                         ipv4(17, UDP).patch(6, "0010"), ipv6(44, Headers.join(Headers.hex("1100 0080 00000007"), UDP))))
-                .map(TestPacket::skipReason)
-                .containsOnly(SkipReason.ORPHAN_FRAGMENT);
+                .map(TestPacket::decode)
+                .allMatch(packet -> packet.isLaterFragment() && packet.sourcePort() == 0);
         assertThat(List.of(
                         ipv4(6, TCP).patch(0, "55"),
                         ipv4(6, TCP).patch(0, "44"),

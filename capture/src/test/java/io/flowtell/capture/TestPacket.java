@@ -46,14 +46,14 @@ public record TestPacket(long timestampNs, int linkType, byte[] bytes, int wireL
 
     /** Fails the test if the decoder skips the frame. */
     public Packet decode() {
-        PacketDecoder decoder = new PacketDecoder();
+        PacketDecoder decoder = new PacketDecoder(DecodeRules.DEFAULT);
         assertThat(decoder.decode(frame())).as("why %s is skipped", this).isNull();
         return decoder.packet();
     }
 
     /** Null if the decoder takes the frame. */
     public SkipReason skipReason() {
-        return new PacketDecoder().decode(frame());
+        return new PacketDecoder(DecodeRules.DEFAULT).decode(frame());
     }
 
     @Override

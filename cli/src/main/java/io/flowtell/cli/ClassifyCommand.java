@@ -1,29 +1,25 @@
 package io.flowtell.cli;
 
-import io.flowtell.capture.CaptureException;
 import io.flowtell.capture.CaptureFiles;
-import io.flowtell.capture.CaptureInput;
 import io.flowtell.inference.Model;
 import io.flowtell.inference.ModelFile;
 import io.flowtell.pipeline.LabelTotals;
 import io.flowtell.pipeline.Pipeline;
 import io.flowtell.pipeline.PipelineSettings;
-import io.flowtell.pipeline.Statistics;
 import io.flowtell.pipeline.VerdictFormat;
 import io.flowtell.pipeline.VerdictOutput;
 import io.flowtell.pipeline.VerdictSink;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 @Command(
@@ -34,12 +30,6 @@ import picocli.CommandLine.Spec;
 final class ClassifyCommand implements Callable<Integer> {
     @Spec
     private CommandSpec spec;
-
-    @Parameters(
-            paramLabel = "SOURCE",
-            arity = "1..*",
-            description = "pcap or pcapng files, folders of them, or - for standard input.")
-    private List<Path> sources;
 
     @Option(
             names = {"-m", "--model"},
@@ -59,9 +49,6 @@ final class ClassifyCommand implements Callable<Integer> {
     @Option(names = "--at-end", description = "Write a row when its flow ends, with duration, packets and bytes.")
     private boolean atEnd;
 
-    @Option(names = "--stats", paramLabel = "FILE", description = "Write counts of packets, flows and skips as JSON.")
-    private @Nullable Path statsFile;
-
     @Option(
             names = "--memory",
             paramLabel = "SIZE",
@@ -75,29 +62,30 @@ final class ClassifyCommand implements Callable<Integer> {
             description = "Threads beside the one that reads (default: one a core, up to 6).")
     private @Nullable Integer workers;
 
+    @Mixin
+    private DecodeOptions decoding;
+
+    @Mixin
+    private final Sources sources;
+
     private final Terminal terminal;
 
     ClassifyCommand(Terminal terminal) {
         this.terminal = terminal;
+        sources = new Sources(terminal);
     }
 
     @Override
     public Integer call() throws IOException {
         VerdictFormat rowFormat = format != null || outputFile == null ? format : formatOf(outputFile);
-        if (Output.STANDARD.equals(statsFile) && (outputFile == null || outputFile.equals(Output.STANDARD))) {
-            throw new ParameterException(spec.commandLine(), "--stats - needs standard output to itself; add -o FILE");
-        }
-        List<CaptureInput> inputs = CaptureInput.expand(sources);
-        new OutputChecks(inputs, modelFile).check(outputFile).check(statsFile);
-        Model model = modelFile == null ? ModelFile.starter() : ModelFile.read(modelFile);
-        try (CaptureFiles files = new CaptureFiles(terminal::say)) {
-            if (!files.open(inputs)) {
-                throw new CaptureException("found no capture in " + sources.getFirst() + "; name pcap or pcapng files");
-            }
+        Path output = outputFile == null ? Output.STANDARD : outputFile;
+        try (CaptureFiles files = sources.open(modelFile, output)) {
+            Model model = (modelFile == null ? ModelFile.starter() : ModelFile.read(modelFile))
+                    .alsoDecoding(decoding.rules());
             if (rowFormat == null) {
                 printTotals(model, files);
             } else {
-                writeRows(model, files, rowFormat);
+                writeRows(model, files, rowFormat, output);
             }
         }
         if (modelFile == null) {
@@ -112,13 +100,13 @@ final class ClassifyCommand implements Callable<Integer> {
             try {
                 replay(pipeline, files);
             } finally {
-                Output.print(terminal, Reports.totals(totals.totals()));
+                Output.print(terminal, Reports.totals(totals.totals(), pipeline.statistics()));
             }
         }
     }
 
-    private void writeRows(Model model, CaptureFiles files, VerdictFormat rowFormat) throws IOException {
-        try (Output output = new Output(outputFile == null ? Output.STANDARD : outputFile, terminal)) {
+    private void writeRows(Model model, CaptureFiles files, VerdictFormat rowFormat, Path path) throws IOException {
+        try (Output output = new Output(path, terminal)) {
             VerdictOutput rows = new VerdictOutput(model, rowFormat, atEnd, output);
             try (Pipeline pipeline = pipeline(model, rows::newSink)) {
                 rows.writeHeader();
@@ -128,24 +116,7 @@ final class ClassifyCommand implements Callable<Integer> {
     }
 
     private void replay(Pipeline pipeline, CaptureFiles files) throws IOException {
-        try {
-            pipeline.replay(files);
-        } catch (CaptureException e) {
-            report(pipeline.statistics());
-            throw e;
-        }
-        Statistics statistics = pipeline.statistics();
-        if (statistics.packets() == 0) {
-            terminal.say("the input holds no packets");
-        }
-        report(statistics);
-    }
-
-    private void report(Statistics statistics) throws IOException {
-        statistics.warnings().forEach(terminal::say);
-        if (statsFile != null) {
-            Output.writeJson(statsFile, terminal, statistics::writeJson);
-        }
+        sources.read(() -> pipeline.replay(files), pipeline::statistics);
     }
 
     private Pipeline pipeline(Model model, Supplier<VerdictSink> sinks) {

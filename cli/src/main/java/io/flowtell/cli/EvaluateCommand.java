@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -36,6 +37,9 @@ final class EvaluateCommand implements Callable<Integer> {
             description = "Also write the scores as JSON; with -, print only that.")
     private @Nullable Path jsonFile;
 
+    @Mixin
+    private DecodeOptions decoding;
+
     private final Terminal terminal;
 
     EvaluateCommand(Terminal terminal) {
@@ -49,7 +53,7 @@ final class EvaluateCommand implements Callable<Integer> {
         try (TerminalProgress progress = new TerminalProgress(terminal)) {
             LabelledCaptures captures = LabelledCaptures.find(data, progress);
             new OutputChecks(captures.inputs(), modelFile).check(jsonFile);
-            evaluation = Evaluation.of(model, captures, progress);
+            evaluation = Evaluation.of(model.alsoDecoding(decoding.rules()), captures, progress);
         }
         if (jsonFile != null) {
             Output.writeJson(jsonFile, terminal, evaluation::writeJson);

@@ -17,7 +17,7 @@ import picocli.CommandLine.Spec;
         synopsisSubcommandLabel = "COMMAND",
         footer = "%nTry: flowtell classify testdata/sample.pcap")
 public final class Main implements Callable<Integer> {
-    private static final List<String> COMMANDS = List.of("classify", "train", "evaluate", "inspect");
+    private static final List<String> COMMANDS = List.of("classify", "train", "evaluate", "features", "inspect");
     private static final int FAILED = 1;
     private static final int BAD_USAGE = 2;
 
@@ -88,6 +88,7 @@ public final class Main implements Callable<Integer> {
             case "classify" -> new ClassifyCommand(terminal);
             case "train" -> new TrainCommand(terminal);
             case "evaluate" -> new EvaluateCommand(terminal);
+            case "features" -> new FeaturesCommand(terminal);
             default -> new InspectCommand(terminal);
         };
     }
@@ -103,6 +104,7 @@ public final class Main implements Callable<Integer> {
             error.printStackTrace(terminal.messages());
         }
         if (error instanceof Output.ReaderLeft) {
+            terminal.say("stopped, because standard output was closed");
             return 0;
         }
         terminal.say(Failures.describe(error));

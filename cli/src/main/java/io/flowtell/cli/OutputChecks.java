@@ -1,5 +1,6 @@
 package io.flowtell.cli;
 
+import io.flowtell.capture.CaptureFiles;
 import io.flowtell.capture.CaptureInput;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -38,7 +39,7 @@ final class OutputChecks {
         }
         if (Files.isRegularFile(output)) {
             for (CaptureInput input : inputs) {
-                if (input.wouldBeOverwrittenBy(output)) {
+                if (input.wouldBeOverwrittenBy(output) && (input.named() || isCapture(input))) {
                     throw new IOException(output + " is also an input; write to another file");
                 }
             }
@@ -49,5 +50,12 @@ final class OutputChecks {
         }
         outputs.add(absolute);
         return this;
+    }
+
+    /** An earlier run's output may lie in a folder of captures, and may be replaced. */
+    private static boolean isCapture(CaptureInput input) throws IOException {
+        try (CaptureFiles files = new CaptureFiles(_ -> {})) {
+            return files.open(List.of(input));
+        }
     }
 }

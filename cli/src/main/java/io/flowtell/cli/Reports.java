@@ -11,6 +11,7 @@ import io.flowtell.inference.Model;
 import io.flowtell.inference.Tree;
 import io.flowtell.inference.Validation;
 import io.flowtell.pipeline.LabelTotals;
+import io.flowtell.pipeline.Statistics;
 import io.flowtell.training.ConfusionMatrix;
 import io.flowtell.training.Evaluation;
 import java.util.ArrayList;
@@ -23,7 +24,7 @@ import java.util.stream.Collectors;
 final class Reports {
     private Reports() {}
 
-    static String totals(List<LabelTotals.Total> totals) {
+    static String totals(List<LabelTotals.Total> totals, Statistics statistics) {
         LabelTotals.Total all = new LabelTotals.Total(
                 "total",
                 totals.stream().mapToLong(LabelTotals.Total::flows).sum(),
@@ -36,7 +37,14 @@ final class Reports {
             String share = String.format(Locale.ROOT, "%.1f%%", 100.0 * row.bytes() / Math.max(1, all.bytes()));
             table.row(row.label(), count(row.flows()), count(row.packets()), count(row.bytes()), share);
         }
-        return table.toString();
+        StringBuilder text = new StringBuilder(table.toString());
+        statistics.skipped().forEach((reason, packets) -> {
+            if (packets > 0) {
+                text.append("Skipped " + count(packets) + " of " + count(statistics.packets()) + " packets ("
+                        + Statistics.nameOf(reason) + "): " + reason.explanation() + "\n");
+            }
+        });
+        return text.toString();
     }
 
     static String evaluation(Evaluation evaluation) {
@@ -63,6 +71,7 @@ final class Reports {
                         Decides        by packet %d or after %d s at the latest
                         Flows end      after %d s of silence for TCP, else %d s; a record runs for %d s
                         Partial flows  %s
+                        Tunnels        %s; VLAN and tunnel ids %s flows
 
                         """,
                         Terminal.printable(model.name()),
@@ -77,7 +86,9 @@ final class Reports {
                         rules.tcpIdle().toSeconds(),
                         rules.otherIdle().toSeconds(),
                         rules.activeTimeout().toSeconds(),
-                        model.knowsPartialFlows() ? "classified" : "labelled unknown")
+                        model.knowsPartialFlows() ? "classified" : "labelled unknown",
+                        rules.decoding().keepTunnels() ? "kept as they are" : "opened",
+                        rules.decoding().separateSegments() ? "separate" : "do not separate")
                 + validation(model);
     }
 

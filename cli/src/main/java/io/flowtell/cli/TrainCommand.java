@@ -1,6 +1,7 @@
 package io.flowtell.cli;
 
 import io.flowtell.encoder.Field;
+import io.flowtell.encoder.FlowRules;
 import io.flowtell.inference.Model;
 import io.flowtell.inference.ModelFile;
 import io.flowtell.training.FeatureSet;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -59,6 +61,9 @@ final class TrainCommand implements Callable<Integer> {
             description = "Chooses which captures are held out together (default: 1).")
     private long seed = 1;
 
+    @Mixin
+    private DecodeOptions decoding;
+
     private final Terminal terminal;
 
     TrainCommand(Terminal terminal) {
@@ -75,7 +80,8 @@ final class TrainCommand implements Callable<Integer> {
         try (TerminalProgress progress = new TerminalProgress(terminal)) {
             LabelledCaptures captures = LabelledCaptures.find(data, progress);
             new OutputChecks(captures.inputs(), null).check(modelFile);
-            model = Trainer.train(captures, candidates, seed, progress);
+            model = Trainer.train(
+                    captures, candidates, FlowRules.DEFAULT.withDecoding(decoding.rules()), seed, progress);
         }
         ModelFile.write(model, modelFile);
         Output.print(terminal, Reports.validation(model));

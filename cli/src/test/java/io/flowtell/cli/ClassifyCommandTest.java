@@ -162,6 +162,16 @@ class ClassifyCommandTest {
     }
 
     @Test
+    void replacesItsOwnEarlierOutputInAFolderOfCaptures() throws IOException {
+        Files.copy(SAMPLE, folder.resolve("capture"));
+        Path rows = Files.writeString(folder.resolve("rows.csv"), "an earlier run's rows");
+
+        flowtell("classify", folder, "-o", rows).succeeded();
+
+        assertThat(Files.readString(rows)).startsWith("ts,");
+    }
+
+    @Test
     void refusesAnOutputThatIsAnInputUnderAnyName() throws IOException {
         Path capture = Files.copy(SAMPLE, folder.resolve("capture"));
         Path link = Files.createSymbolicLink(folder.resolve("link.csv"), capture);

@@ -96,7 +96,7 @@ class MainTest {
 
         Run.writingTo(failingWith("No space left on device"), args).failed(1, "standard output", "No space left");
         assertThat(Run.writingTo(failingWith("Broken pipe"), args).succeeded().err())
-                .isEmpty();
+                .isEqualTo("flowtell: stopped, because standard output was closed\n");
     }
 
     private static OutputStream failingWith(String message) {

@@ -173,12 +173,12 @@ public enum Field {
     }
 
     /** Only for header fields. */
-    Layer layer() {
+    public Layer layer() {
         return Objects.requireNonNull(layer);
     }
 
     /** Counted from the most significant bit of the layer's first byte. */
-    int firstBit() {
+    public int firstBit() {
         return firstBit;
     }
 }

@@ -123,7 +123,7 @@ final class FirstPackets {
     /** @param role 0 if the client sent the packet, 1 if the server did */
     void add(long record, int role) {
         boolean tcp = FlowKey.protocol(HeaderRecord.key(record)) == IpProtocol.TCP;
-        if (isRepeat(record, tcp)) {
+        if (HeaderRecord.isLaterFragment(record) || isRepeat(record, tcp)) {
             return;
         }
         int payload = HeaderRecord.payloadLength(record);

@@ -199,7 +199,7 @@ public final class Flow {
 
     void count(long record) {
         long counters = counters(HeaderRecord.senderSide(record));
-        putLong(counters, getLong(counters) + 1);
+        putLong(counters, getLong(counters) + HeaderRecord.count(record));
         putLong(counters + Long.BYTES, getLong(counters + Long.BYTES) + HeaderRecord.ipLength(record));
         putLong(address + LAST_CLOCK, HeaderRecord.clockNs(record));
         putLong(

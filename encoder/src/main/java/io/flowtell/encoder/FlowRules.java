@@ -1,18 +1,25 @@
 package io.flowtell.encoder;
 
+import io.flowtell.capture.DecodeRules;
 import java.time.Duration;
 
 /**
- * When flows end and when they are decided. A model stores the rules it was trained under, so that serving agrees.
+ * What makes a flow, when flows end and when they are decided. A model stores the rules it was trained under, so that serving agrees.
  *
  * @param tcpIdle the silence that ends an open TCP flow
  * @param otherIdle the silence that ends any other flow, and for which a closed TCP flow still takes stray packets
  * @param activeTimeout how long one record of a flow's counters runs
  * @param decisionDeadline how long after its first packet a flow is decided at the latest
  * @param decisionPackets at which packet a flow is decided at the latest
+ * @param decoding what tags and tunnels mean for a flow
  */
 public record FlowRules(
-        Duration tcpIdle, Duration otherIdle, Duration activeTimeout, Duration decisionDeadline, int decisionPackets) {
+        Duration tcpIdle,
+        Duration otherIdle,
+        Duration activeTimeout,
+        Duration decisionDeadline,
+        int decisionPackets,
+        DecodeRules decoding) {
     /** The most packets that a flow can wait for. */
     public static final int MAX_PACKETS = 20;
 
@@ -21,7 +28,8 @@ public record FlowRules(
             Duration.ofSeconds(60),
             Duration.ofMinutes(30),
             Duration.ofSeconds(2),
-            MAX_PACKETS);
+            MAX_PACKETS,
+            DecodeRules.DEFAULT);
 
     public FlowRules {
         if (!tcpIdle.isPositive()
@@ -32,5 +40,9 @@ public record FlowRules(
                 || decisionPackets > MAX_PACKETS) {
             throw new IllegalArgumentException("the flow rules are out of range");
         }
+    }
+
+    public FlowRules withDecoding(DecodeRules other) {
+        return new FlowRules(tcpIdle, otherIdle, activeTimeout, decisionDeadline, decisionPackets, other);
     }
 }

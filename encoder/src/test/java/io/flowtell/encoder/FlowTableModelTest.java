@@ -3,6 +3,7 @@ package io.flowtell.encoder;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.flowtell.capture.DecodeRules;
 import io.flowtell.capture.TestPacket;
 import io.flowtell.capture.Traffic;
 import java.util.List;
@@ -19,7 +20,8 @@ class FlowTableModelTest {
             @ForAll @IntRange(min = 1, max = 20) int sizes,
             @ForAll @IntRange(min = 1, max = 20) int decisionPackets,
             @ForAll @IntRange(min = 1, max = 3000) int packetsPerPause) {
-        FlowRules rules = new FlowRules(ofSeconds(300), ofSeconds(60), ofSeconds(120), ofSeconds(2), decisionPackets);
+        FlowRules rules = new FlowRules(
+                ofSeconds(300), ofSeconds(60), ofSeconds(120), ofSeconds(2), decisionPackets, DecodeRules.DEFAULT);
         List<TestPacket> packets = Traffic.random(seed, 400);
         ReferenceFlows expected = new ReferenceFlows(packets, rules, sizes);
 

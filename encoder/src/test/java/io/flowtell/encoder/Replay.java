@@ -3,6 +3,7 @@ package io.flowtell.encoder;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flowtell.capture.Conversation;
+import io.flowtell.capture.DecodeRules;
 import io.flowtell.capture.Headers;
 import io.flowtell.capture.TestPacket;
 import io.flowtell.ringbuffer.BlockRing;
@@ -65,7 +66,8 @@ final class Replay implements FlowListener, AutoCloseable {
             FlowBatch batch = new FlowBatch(budget, settings.batchSize(), needs, settings.rules());
             tables.add(new FlowTable(owned.get(worker), needs, settings.rules(), batch, this));
         }
-        dispatcher = new Dispatcher(rings, new FlowHash(settings.hashSeed()), needs.readsHeaders(), this::work);
+        dispatcher = new Dispatcher(
+                rings, DecodeRules.DEFAULT, new FlowHash(settings.hashSeed()), needs.readsHeaders(), this::work);
     }
 
     static Replay of(Conversation conversation) {

@@ -1,5 +1,6 @@
 package io.flowtell.inference;
 
+import io.flowtell.capture.DecodeRules;
 import io.flowtell.encoder.Feature;
 import io.flowtell.encoder.FlowRules;
 import java.util.ArrayList;
@@ -35,6 +36,18 @@ public record Model(
                 || features.size() != trees.featureCount()) {
             throw new IllegalArgumentException("the labels or features do not match the trees");
         }
+    }
+
+    /** The same model, also doing what these rules ask for. */
+    public Model alsoDecoding(DecodeRules asked) {
+        return new Model(
+                name,
+                labels,
+                features,
+                rules.withDecoding(rules.decoding().or(asked)),
+                knowsPartialFlows,
+                trees,
+                validation);
     }
 
     /** What a verdict's label number indexes: the labels, then {@link #UNKNOWN} unless it is one of them. */

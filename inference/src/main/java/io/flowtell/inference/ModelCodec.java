@@ -1,5 +1,6 @@
 package io.flowtell.inference;
 
+import io.flowtell.capture.DecodeRules;
 import io.flowtell.encoder.Feature;
 import io.flowtell.encoder.Field;
 import io.flowtell.encoder.FlowRules;
@@ -70,6 +71,8 @@ final class ModelCodec {
         out.writeLong(rules.activeTimeout().toNanos());
         out.writeLong(rules.decisionDeadline().toNanos());
         out.writeInt(rules.decisionPackets());
+        out.writeBoolean(rules.decoding().keepTunnels());
+        out.writeBoolean(rules.decoding().separateSegments());
     }
 
     private static FlowRules readRules(ByteBuffer in) {
@@ -78,7 +81,8 @@ final class ModelCodec {
                 Duration.ofNanos(in.getLong()),
                 Duration.ofNanos(in.getLong()),
                 Duration.ofNanos(in.getLong()),
-                in.getInt());
+                in.getInt(),
+                new DecodeRules(in.get() != 0, in.get() != 0));
     }
 
     private static void writeTree(DataOutputStream out, Tree tree) throws IOException {

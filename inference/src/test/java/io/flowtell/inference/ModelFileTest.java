@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import com.sun.management.ThreadMXBean;
+import io.flowtell.capture.DecodeRules;
 import io.flowtell.encoder.Feature;
 import io.flowtell.encoder.Field;
 import io.flowtell.encoder.FlowRules;
@@ -50,7 +51,8 @@ class ModelFileTest {
                     Duration.ofSeconds(50),
                     Duration.ofMinutes(9),
                     Duration.ofMillis(1500),
-                    12),
+                    12,
+                    new DecodeRules(true, false)),
             true,
             new TreeEnsemble(
                     2,

@@ -1,5 +1,6 @@
 package io.flowtell.benchmarks;
 
+import io.flowtell.capture.DecodeRules;
 import io.flowtell.capture.Frame;
 import io.flowtell.capture.LinkType;
 import io.flowtell.capture.PacketDecoder;
@@ -27,7 +28,7 @@ public class DecodeBenchmark extends Suite {
     @Param("testdata")
     public String captures;
 
-    private final PacketDecoder decoder = new PacketDecoder();
+    private final PacketDecoder decoder = new PacketDecoder(DecodeRules.DEFAULT);
     private final UnsafeBuffer frames = new UnsafeBuffer(ByteBuffer.allocateDirect(PACKETS * SNAP_LENGTH));
     private final Frame frame = new Frame(frames);
     private final int[] capturedLengths = new int[PACKETS];

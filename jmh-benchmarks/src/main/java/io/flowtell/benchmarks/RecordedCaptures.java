@@ -3,6 +3,7 @@ package io.flowtell.benchmarks;
 import io.flowtell.capture.CaptureException;
 import io.flowtell.capture.CaptureFiles;
 import io.flowtell.capture.CaptureInput;
+import io.flowtell.capture.DecodeRules;
 import io.flowtell.capture.PacketDecoder;
 import io.flowtell.capture.PacketHandler;
 import io.flowtell.capture.PacketSource;
@@ -18,7 +19,7 @@ final class RecordedCaptures {
     /** For each capture that has any, the packets that belong to a flow. Other files in a folder are passed over. */
     static List<List<RecordedPacket>> read(Path fileOrFolder) throws IOException {
         List<List<RecordedPacket>> captures = new ArrayList<>();
-        PacketDecoder decoder = new PacketDecoder();
+        PacketDecoder decoder = new PacketDecoder(DecodeRules.DEFAULT);
         try (CaptureFiles files = new CaptureFiles(_ -> {})) {
             for (CaptureInput input : CaptureInput.expand(List.of(fileOrFolder))) {
                 List<RecordedPacket> packets = new ArrayList<>();

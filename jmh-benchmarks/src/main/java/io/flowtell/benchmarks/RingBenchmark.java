@@ -1,5 +1,6 @@
 package io.flowtell.benchmarks;
 
+import io.flowtell.capture.DecodeRules;
 import io.flowtell.ringbuffer.BlockRing;
 import io.flowtell.ringbuffer.Dispatcher;
 import io.flowtell.ringbuffer.FlowHash;
@@ -30,7 +31,8 @@ public class RingBenchmark extends Suite {
     private final SyntheticTraffic traffic = new SyntheticTraffic();
     private final MemoryBudget budget = new MemoryBudget(2L * RING_BLOCKS * BlockRing.BLOCK_BYTES);
     private final BlockRing ring = new BlockRing(budget, RING_BLOCKS, false);
-    private final Dispatcher dispatcher = new Dispatcher(List.of(ring), new FlowHash(1), false, Thread::yield);
+    private final Dispatcher dispatcher =
+            new Dispatcher(List.of(ring), DecodeRules.DEFAULT, new FlowHash(1), false, Thread::yield);
     private final AgentRunner reader =
             new AgentRunner(YieldingIdleStrategy.INSTANCE, Throwable::printStackTrace, null, new Reader(ring));
 

@@ -1,5 +1,6 @@
 package io.flowtell.benchmarks;
 
+import io.flowtell.capture.DecodeRules;
 import io.flowtell.encoder.Flow;
 import io.flowtell.encoder.FlowBatch;
 import io.flowtell.encoder.FlowListener;
@@ -32,7 +33,7 @@ public final class TableRig implements AutoCloseable {
     public TableRig(PacketNeeds needs, Consumer<FlowBatch> observer) {
         FlowRules rules = FlowRules.DEFAULT;
         ring = new BlockRing(budget, RING_BLOCKS, needs.readsHeaders());
-        dispatcher = new Dispatcher(List.of(ring), new FlowHash(1), needs.readsHeaders(), () -> {
+        dispatcher = new Dispatcher(List.of(ring), DecodeRules.DEFAULT, new FlowHash(1), needs.readsHeaders(), () -> {
             throw new IllegalStateException("a turn does not fit in the ring");
         });
         FlowBatch batch = new FlowBatch(budget, PipelineSettings.DEFAULT_BATCH_SIZE, needs, rules);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import io.flowtell.capture.CaptureFiles;
 import io.flowtell.capture.CaptureInput;
+import io.flowtell.capture.DecodeRules;
 import io.flowtell.capture.Frame;
 import io.flowtell.capture.LinkType;
 import io.flowtell.capture.Packet;
@@ -96,7 +97,7 @@ class TraceGeneratorTest {
 
     private static List<Seen> read(Path capture) throws IOException {
         List<Seen> packets = new ArrayList<>();
-        PacketDecoder decoder = new PacketDecoder();
+        PacketDecoder decoder = new PacketDecoder(DecodeRules.DEFAULT);
         try (CaptureFiles files = new CaptureFiles(_ -> {})) {
             files.open(CaptureInput.expand(List.of(capture)));
             while (files.poll(frame -> {

@@ -1,8 +1,6 @@
 package io.flowtell.pipeline;
 
-import io.flowtell.capture.DropReason;
 import io.flowtell.capture.PacketSource;
-import io.flowtell.capture.SkipReason;
 import io.flowtell.encoder.FlowBatch;
 import io.flowtell.encoder.FlowCounter;
 import io.flowtell.encoder.FlowListener;
@@ -67,7 +65,8 @@ public final class Pipeline implements AutoCloseable {
                 workers.add(new Worker("flowtell-worker-" + i, rings.get(i), table));
             }
             Runnable awaitWorkers = onCallersThread ? workers.getFirst()::doWork : threads::pause;
-            dispatcher = new Dispatcher(rings, new FlowHash(settings.hashSeed()), needs.readsHeaders(), awaitWorkers);
+            dispatcher = new Dispatcher(
+                    rings, rules.decoding(), new FlowHash(settings.hashSeed()), needs.readsHeaders(), awaitWorkers);
             if (!onCallersThread) {
                 workers.forEach(threads::start);
             }
@@ -109,7 +108,7 @@ public final class Pipeline implements AutoCloseable {
             }
             dispatcher.finish();
         } catch (UncheckedIOException e) {
-            throw e.getCause() != null ? e.getCause() : new IOException(e);
+            throw SharedChannel.causeOf(e);
         }
     }
 
@@ -123,15 +122,7 @@ public final class Pipeline implements AutoCloseable {
             }
             counters.put(counter, total);
         }
-        Map<SkipReason, Long> skipped = new EnumMap<>(SkipReason.class);
-        for (SkipReason reason : SkipReason.values()) {
-            skipped.put(reason, dispatcher.skipped(reason));
-        }
-        Map<DropReason, Long> dropped = new EnumMap<>(DropReason.class);
-        for (DropReason reason : DropReason.values()) {
-            dropped.put(reason, dispatcher.dropped(reason));
-        }
-        return new Statistics(dispatcher.packets(), counters, skipped, dropped);
+        return Statistics.of(dispatcher.counts(), counters);
     }
 
     /** Stops the workers and frees the off-heap memory. */

@@ -2,24 +2,37 @@ package io.flowtell.pipeline;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.flowtell.capture.DropReason;
+import io.flowtell.capture.PacketCounts;
 import io.flowtell.capture.SkipReason;
 import io.flowtell.encoder.FlowCounter;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 
 /**
- * What a pipeline has counted. The maps hold every key.
+ * What a run has counted.
  *
  * @param packets all that were read: those in flows plus those skipped
  */
 public record Statistics(
         long packets, Map<FlowCounter, Long> counters, Map<SkipReason, Long> skipped, Map<DropReason, Long> dropped) {
+    static Statistics of(PacketCounts counts, Map<FlowCounter, Long> counters) {
+        Map<SkipReason, Long> skipped = new EnumMap<>(SkipReason.class);
+        for (SkipReason reason : SkipReason.values()) {
+            skipped.put(reason, counts.skipped(reason));
+        }
+        Map<DropReason, Long> dropped = new EnumMap<>(DropReason.class);
+        for (DropReason reason : DropReason.values()) {
+            dropped.put(reason, counts.dropped(reason));
+        }
+        return new Statistics(counts.read(), counters, skipped, dropped);
+    }
+
     public long count(FlowCounter counter) {
-        return Objects.requireNonNull(counters.get(counter));
+        return counters.getOrDefault(counter, 0L);
     }
 
     public long skippedPackets() {

@@ -1,5 +1,6 @@
 package io.flowtell.pipeline;
 
+import static org.agrona.UnsafeApi.copyMemory;
 import static org.agrona.UnsafeApi.putByte;
 import static org.agrona.UnsafeApi.putLongUnaligned;
 
@@ -88,6 +89,16 @@ final class TextBuffer {
         return this;
     }
 
+    void putBytes(byte[] source, int length) {
+        copyMemory(source, BufferUtil.ARRAY_BASE_OFFSET, null, cursor, length);
+        cursor += length;
+    }
+
+    /** Each of the eight bits after a comma, the most significant first. */
+    void putBits(byte value) {
+        putWord(nibbleBits(value >> 4), 8).putWord(nibbleBits(value), 8);
+    }
+
     /** The number must not be negative. */
     TextBuffer putNumber(long number) {
         if (number >= 100_000_000) {
@@ -159,6 +170,12 @@ final class TextBuffer {
                 group++;
             }
         }
+    }
+
+    /** The product moves each of the low four bits to the bottom of its own odd byte. */
+    private static long nibbleBits(int value) {
+        return (((value & 0xF) * (1L << 5 | 1L << 22 | 1L << 39 | 1L << 56)) & 0x0100_0100_0100_0100L)
+                | 0x302C_302C_302C_302CL;
     }
 
     private static int group(long high, long low, int group) {

@@ -1,9 +1,12 @@
 package io.flowtell.ringbuffer;
 
+import io.flowtell.capture.DecodeRules;
 import io.flowtell.capture.DropReason;
+import io.flowtell.capture.Fragments;
 import io.flowtell.capture.Frame;
 import io.flowtell.capture.Packet;
 import io.flowtell.capture.PacketClock;
+import io.flowtell.capture.PacketCounts;
 import io.flowtell.capture.PacketDecoder;
 import io.flowtell.capture.PacketHandler;
 import io.flowtell.capture.SkipReason;
@@ -11,23 +14,28 @@ import java.util.List;
 
 /** The capture thread's work: decodes each frame and appends its record to the ring of the worker that owns the flow. */
 public final class Dispatcher implements PacketHandler {
-    private final PacketDecoder decoder = new PacketDecoder();
+    private final PacketDecoder decoder;
+    private final Fragments fragments = new Fragments();
     private final PacketClock clock = new PacketClock();
-    private final long[] skipped = new long[SkipReason.values().length];
-    private final long[] dropped = new long[DropReason.values().length];
+    private final PacketCounts counts = new PacketCounts();
     private final BlockRing[] ringOfShard = new BlockRing[FlowHash.SHARDS];
     private final BlockRing[] rings;
     private final FlowHash flowHash;
     private final boolean withHeaderBytes;
     private final Runnable awaitWorkers;
-    private long packets;
 
     /**
      * @param rings one a worker, made with the same {@code withHeaderBytes}
      * @param awaitWorkers called over and over while the workers are behind; it throws to give up
      */
-    public Dispatcher(List<BlockRing> rings, FlowHash flowHash, boolean withHeaderBytes, Runnable awaitWorkers) {
+    public Dispatcher(
+            List<BlockRing> rings,
+            DecodeRules rules,
+            FlowHash flowHash,
+            boolean withHeaderBytes,
+            Runnable awaitWorkers) {
         this.rings = rings.toArray(new BlockRing[0]);
+        decoder = new PacketDecoder(rules);
         this.flowHash = flowHash;
         this.withHeaderBytes = withHeaderBytes;
         this.awaitWorkers = awaitWorkers;
@@ -44,14 +52,17 @@ public final class Dispatcher implements PacketHandler {
 
     @Override
     public void onFrame(Frame frame) {
-        packets++;
+        counts.addRead();
         long clockNs = clock.advance(frame.timestampNs());
         SkipReason reason = decoder.decode(frame);
         if (reason != null) {
-            skipped[reason.ordinal()]++;
+            counts.addSkipped(reason, 1);
             return;
         }
         Packet packet = decoder.packet();
+        if (packet.isFragment() && !resolveFragment(packet, clockNs)) {
+            return;
+        }
         int senderSide = FlowKey.senderSide(packet);
         long tuple = FlowKey.tuple(packet, senderSide);
         int hash = flowHash.of(packet, tuple);
@@ -71,6 +82,7 @@ public final class Dispatcher implements PacketHandler {
     public void onRestart() {
         publishToAll(HeaderBlock.Then.END_FLOWS);
         clock.restart();
+        fragments.clear();
     }
 
     @Override
@@ -80,7 +92,7 @@ public final class Dispatcher implements PacketHandler {
 
     @Override
     public void onDropped(DropReason reason) {
-        dropped[reason.ordinal()]++;
+        counts.addDropped(reason);
     }
 
     /** Ends every flow, and returns once the workers have decided and written them all. */
@@ -94,17 +106,15 @@ public final class Dispatcher implements PacketHandler {
         }
     }
 
-    /** Frames seen so far, skipped ones included. */
-    public long packets() {
-        return packets;
+    public PacketCounts counts() {
+        return counts;
     }
 
-    public long skipped(SkipReason reason) {
-        return skipped[reason.ordinal()];
-    }
-
-    public long dropped(DropReason reason) {
-        return dropped[reason.ordinal()];
+    /** A fragment counts as skipped from the time it comes until its first fragment does. */
+    private boolean resolveFragment(Packet packet, long clockNs) {
+        boolean resolved = fragments.resolve(packet, clockNs);
+        counts.addSkipped(SkipReason.ORPHAN_FRAGMENT, resolved ? 1 - packet.count() : 1);
+        return resolved;
     }
 
     private void publishToAll(HeaderBlock.Then then) {

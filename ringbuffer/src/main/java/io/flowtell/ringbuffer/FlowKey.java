@@ -12,7 +12,7 @@ import io.flowtell.capture.Packet;
  * <pre>
  *  0 address of side 0, high half    8 low half
  * 16 address of side 1, high half   24 low half
- * 32 bits 0-15 port of side 0, 16-31 port of side 1, 32-39 protocol, 40 IPv6
+ * 32 bits 0-15 port of side 0, 16-31 port of side 1, 32-39 protocol, 40 IPv6, 41-63 {@link Packet#segment}
  * </pre>
  */
 public final class FlowKey {
@@ -22,6 +22,8 @@ public final class FlowKey {
     private static final int TUPLE = 32;
     private static final int PROTOCOL_SHIFT = 32;
     private static final long IPV6 = 1L << 40;
+
+    private static final long SEGMENT = -1L << 41;
 
     private FlowKey() {}
 
@@ -80,7 +82,8 @@ public final class FlowKey {
         int ports = Integer.rotateLeft(packet.destinationPort() << 16 | packet.sourcePort(), senderSide * 16);
         return Integer.toUnsignedLong(ports)
                 | (long) packet.protocol() << PROTOCOL_SHIFT
-                | (packet.isIpv6() ? IPV6 : 0);
+                | (packet.isIpv6() ? IPV6 : 0)
+                | ((long) packet.segment() << 32 & SEGMENT);
     }
 
     static void write(long key, Packet packet, int senderSide, long tuple) {

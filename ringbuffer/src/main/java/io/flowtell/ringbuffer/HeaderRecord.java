@@ -18,7 +18,8 @@ import io.flowtell.capture.PacketClock;
  *
  * <pre>
  *  0 {@link FlowKey}   40 timestamp   48 {@link PacketClock} time   56 identity
- * 64 hash   68 IP length   72 payload length   76 MSS (2)   78 options length (2)   80 TCP flags (1)   81 marks (1)
+ * 64 hash   68 IP bytes   72 payload length   76 MSS (2)   78 options length (2)   80 TCP flags (1)   81 marks (1)
+ * 82 packets counted (2)
  * 88 {@link HeaderBytes}, if the model reads header fields
  * </pre>
  */
@@ -33,11 +34,13 @@ public final class HeaderRecord {
     private static final int OPTIONS_LENGTH = 78;
     private static final int TCP_FLAGS = 80;
     private static final int MARKS = 81;
+    private static final int COUNT = 82;
     private static final int HEADER_BYTES = 88;
 
     private static final int SENDER_SIDE = 1;
     private static final int OPAQUE = 2;
     private static final int REPLY = 4;
+    private static final int LATER_FRAGMENT = 8;
 
     private HeaderRecord() {}
 
@@ -106,6 +109,14 @@ public final class HeaderRecord {
         return (getByte(record + MARKS) & REPLY) != 0;
     }
 
+    public static boolean isLaterFragment(long record) {
+        return (getByte(record + MARKS) & LATER_FRAGMENT) != 0;
+    }
+
+    public static int count(long record) {
+        return getChar(record + COUNT);
+    }
+
     public static long headerBytes(long record) {
         return record + HEADER_BYTES;
     }
@@ -116,12 +127,15 @@ public final class HeaderRecord {
         putLong(record + CLOCK, clockNs);
         putLong(record + IDENTITY, packet.identity());
         putInt(record + HASH, hash);
-        putInt(record + IP_LENGTH, packet.ipLength());
+        putInt(record + IP_LENGTH, packet.countedBytes());
+        putChar(record + COUNT, (char) packet.count());
         putInt(record + PAYLOAD_LENGTH, packet.payloadLength());
         putChar(record + MSS, (char) packet.mss());
         putChar(record + OPTIONS_LENGTH, (char) packet.optionsLength());
         putByte(record + TCP_FLAGS, (byte) packet.tcpFlags());
-        putByte(record + MARKS, (byte)
-                (senderSide | (packet.isOpaque() ? OPAQUE : 0) | (packet.isReply() ? REPLY : 0)));
+        putByte(record + MARKS, (byte) (senderSide
+                | (packet.isOpaque() ? OPAQUE : 0)
+                | (packet.isReply() ? REPLY : 0)
+                | (packet.isLaterFragment() ? LATER_FRAGMENT : 0)));
     }
 }

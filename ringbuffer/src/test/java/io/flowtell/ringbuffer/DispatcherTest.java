@@ -3,6 +3,7 @@ package io.flowtell.ringbuffer;
 import static io.flowtell.capture.Conversation.START_NS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.flowtell.capture.DecodeRules;
 import io.flowtell.capture.DropReason;
 import io.flowtell.capture.LinkType;
 import io.flowtell.capture.Packet;
@@ -70,7 +71,7 @@ class DispatcherTest {
                 .toList();
         List<Receiver> receivers = Stream.generate(Receiver::new).limit(workers).toList();
         Random random = new Random(1);
-        Dispatcher dispatcher = new Dispatcher(rings, new FlowHash(1), withHeaderBytes, () -> {
+        Dispatcher dispatcher = new Dispatcher(rings, DecodeRules.DEFAULT, new FlowHash(1), withHeaderBytes, () -> {
             int worker = random.nextInt(workers);
             rings.get(worker).poll(receivers.get(worker));
         });
@@ -110,7 +111,7 @@ class DispatcherTest {
         List<TestPacket> packets = numberedPackets();
         List<List<Long>> expected = records(packets);
         try {
-            Dispatcher dispatcher = new Dispatcher(List.of(ring), new FlowHash(1), true, () -> {
+            Dispatcher dispatcher = new Dispatcher(List.of(ring), DecodeRules.DEFAULT, new FlowHash(1), true, () -> {
                 assertThat(worker.isAlive()).isTrue();
                 LockSupport.parkNanos(10_000);
             });
@@ -128,7 +129,8 @@ class DispatcherTest {
     void passesSignalsOnAndCountsWhatItDoesNot() {
         BlockRing ring = new BlockRing(budget, 4, false);
         Receiver receiver = new Receiver();
-        Dispatcher dispatcher = new Dispatcher(List.of(ring), new FlowHash(1), false, () -> ring.poll(receiver));
+        Dispatcher dispatcher =
+                new Dispatcher(List.of(ring), DecodeRules.DEFAULT, new FlowHash(1), false, () -> ring.poll(receiver));
 
         dispatcher.onFrame(TestPacket.of(LinkType.ETHERNET, new byte[60]).frame());
         dispatcher.onDropped(DropReason.CUT_FILE);
@@ -137,9 +139,9 @@ class DispatcherTest {
 
         assertThat(receiver.signals).containsExactly("PAUSE", "END_FLOWS", "PAUSE caught up");
         assertThat(receiver.records).isEmpty();
-        assertThat(dispatcher.packets()).isOne();
-        assertThat(dispatcher.skipped(SkipReason.NOT_IP)).isOne();
-        assertThat(dispatcher.dropped(DropReason.CUT_FILE)).isOne();
+        assertThat(dispatcher.counts().read()).isOne();
+        assertThat(dispatcher.counts().skipped(SkipReason.NOT_IP)).isOne();
+        assertThat(dispatcher.counts().dropped(DropReason.CUT_FILE)).isOne();
     }
 
     @Property(seed = "1")

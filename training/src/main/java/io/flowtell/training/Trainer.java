@@ -26,12 +26,13 @@ public final class Trainer {
     private Trainer() {}
 
     /** The same captures, feature sets and seed give the same model, byte for byte. */
-    public static Model train(LabelledCaptures captures, List<FeatureSet> candidates, long seed, Progress progress)
+    public static Model train(
+            LabelledCaptures captures, List<FeatureSet> candidates, FlowRules rules, long seed, Progress progress)
             throws IOException {
         LightGbm learner = new LightGbm(seed);
         List<Feature> features =
                 candidates.stream().flatMap(set -> set.features().stream()).toList();
-        Dataset all = ExampleCollector.collect(captures, features, FlowRules.DEFAULT, progress);
+        Dataset all = ExampleCollector.collect(captures, features, rules, progress);
         List<String> notes = new ArrayList<>();
         long partialFlows =
                 all.examples().stream().filter(example -> example.partial).count();
@@ -71,7 +72,7 @@ public final class Trainer {
                 Arrays.stream(used)
                         .mapToObj(feature -> data.columns().get(chosen.columns()[feature]))
                         .toList(),
-                FlowRules.DEFAULT,
+                rules,
                 knowsPartialFlows,
                 renumbered(trees, used),
                 validation(data.labels(), folds, results, chosen, notes));

@@ -3,6 +3,7 @@ package io.flowtell.training;
 import static io.flowtell.capture.TestData.publicData;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.flowtell.encoder.FlowRules;
 import io.flowtell.inference.Model;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -37,7 +38,7 @@ class PublicDataAccuracyTest {
 
     private static double f1(LabelledCaptures train, LabelledCaptures test, List<FeatureSet> candidates)
             throws IOException {
-        Model model = Trainer.train(train, candidates, 1, Progress.NONE);
+        Model model = Trainer.train(train, candidates, FlowRules.DEFAULT, 1, Progress.NONE);
         return Evaluation.of(model, test, Progress.NONE).longFlows().weightedF1();
     }
 

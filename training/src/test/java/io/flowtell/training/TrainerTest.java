@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.flowtell.capture.Captures;
 import io.flowtell.capture.Conversation;
 import io.flowtell.capture.Traffic;
+import io.flowtell.encoder.FlowRules;
 import io.flowtell.inference.Model;
 import io.flowtell.inference.ModelFile;
 import io.flowtell.inference.Validation;
@@ -34,7 +35,7 @@ class TrainerTest {
 
     @Test
     void learnsTheRecordedProtocolsAndEstimatesItsOwnScore() throws IOException {
-        Model model = Trainer.train(find(testdata("train")), FeatureSet.defaults(), 1, progress);
+        Model model = Trainer.train(find(testdata("train")), FeatureSet.defaults(), FlowRules.DEFAULT, 1, progress);
         Evaluation evaluation = Evaluation.of(model, find(testdata("test")), progress);
 
         assertThat(model.labels())
@@ -58,7 +59,9 @@ class TrainerTest {
                         .toList());
         List<byte[]> files = new ArrayList<>();
         for (long seed : new long[] {7, 7, 8}) {
-            ModelFile.write(Trainer.train(data, FeatureSet.defaults(2), seed, progress), folder.resolve("model"));
+            ModelFile.write(
+                    Trainer.train(data, FeatureSet.defaults(2), FlowRules.DEFAULT, seed, progress),
+                    folder.resolve("model"));
             files.add(Files.readAllBytes(folder.resolve("model")));
         }
 
@@ -249,7 +252,7 @@ class TrainerTest {
     }
 
     private Model train() throws IOException {
-        return Trainer.train(find(folder), FeatureSet.defaults(3), 1, progress);
+        return Trainer.train(find(folder), FeatureSet.defaults(3), FlowRules.DEFAULT, 1, progress);
     }
 
     private ConfusionMatrix evaluate(Model model) throws IOException {

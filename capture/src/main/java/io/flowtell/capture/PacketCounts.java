@@ -1,0 +1,34 @@
+package io.flowtell.capture;
+
+/** How many packets one capture thread has read, skipped and lost. Owned by that thread. */
+public final class PacketCounts {
+    private final long[] skipped = new long[SkipReason.values().length];
+    private final long[] dropped = new long[DropReason.values().length];
+    private long read;
+
+    public void addRead() {
+        read++;
+    }
+
+    /** A negative number takes back packets that turned out to be of use. */
+    public void addSkipped(SkipReason reason, int packets) {
+        skipped[reason.ordinal()] += packets;
+    }
+
+    public void addDropped(DropReason reason) {
+        dropped[reason.ordinal()]++;
+    }
+
+    /** Skipped ones included. */
+    public long read() {
+        return read;
+    }
+
+    public long skipped(SkipReason reason) {
+        return skipped[reason.ordinal()];
+    }
+
+    public long dropped(DropReason reason) {
+        return dropped[reason.ordinal()];
+    }
+}
