@@ -32,6 +32,8 @@ public final class BenchmarkCommand implements Callable<Integer> {
         MIXED,
         CHURN,
         SAMPLE,
+        FLOOD,
+        NPRINT,
         DECODE,
         RING,
         TABLE,
@@ -44,7 +46,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
         /** The single measurements that it stands for. */
         Set<Part> members() {
             return switch (this) {
-                case PROCESS -> EnumSet.range(MIXED, SAMPLE);
+                case PROCESS -> EnumSet.range(MIXED, NPRINT);
                 case JMH -> EnumSet.range(DECODE, PIPELINE);
                 default -> EnumSet.of(this);
             };
@@ -56,28 +58,31 @@ public final class BenchmarkCommand implements Callable<Integer> {
 
     @Parameters(
             paramLabel = "PART",
-            description = "process, or any of its parts: mixed, churn, sample. jmh, or any of its parts: decode, ring,"
-                    + " table, encode, score, pipeline (default: all).")
+            description = "process, or any of its parts: mixed, churn, sample, flood, nprint. jmh, or any of its parts:"
+                    + " decode, ring, table, encode, score, pipeline (default: all).")
     private List<Part> parts = List.of(Part.PROCESS, Part.JMH);
 
     @Option(
             names = "--folder",
             paramLabel = "FOLDER",
-            description = "For the traces, which take about 5 GB and are kept, and for the model and the verdicts"
-                    + " (default: jmh-benchmarks/target/work).")
+            description = "For the traces, which take about 8 GB and are kept, and for the model and up to 8 GB of"
+                    + " passing output (default: jmh-benchmarks/target/work).")
     private Path folder = ROOT.resolve("jmh-benchmarks/target/work");
 
     @Option(names = "--model", paramLabel = "MODEL", description = "Use this model, and train none.")
     private @Nullable Path model;
 
-    @Option(names = "--rounds", paramLabel = "N", description = "Timed runs of each process (default: 7).")
+    @Option(
+            names = "--rounds",
+            paramLabel = "N",
+            description = "Timed runs of each process; at most 3 for flood and nprint (default: 7).")
     private int rounds = 7;
 
     @Option(
             names = "--ndpi-rounds",
             paramLabel = "N",
-            description = "Runs of ndpiReader on each trace, about a minute each; 0 skips it (default: 3).")
-    private int ndpiRounds = 3;
+            description = "Runs of ndpiReader on each trace, about a minute each; 0 skips it (default: 1).")
+    private int ndpiRounds = 1;
 
     @Option(names = "--quick", description = "Run the JMH suites only briefly.")
     private boolean quick;
@@ -119,6 +124,8 @@ public final class BenchmarkCommand implements Callable<Integer> {
                     case MIXED -> processes.mixed();
                     case CHURN -> processes.churn();
                     case SAMPLE -> processes.sample();
+                    case FLOOD -> processes.flood();
+                    case NPRINT -> processes.nprint();
                     case DECODE -> suites.decode();
                     case RING -> suites.ring();
                     case TABLE -> suites.table();

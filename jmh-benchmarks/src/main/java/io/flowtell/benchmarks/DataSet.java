@@ -2,14 +2,16 @@ package io.flowtell.benchmarks;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /**
  * The captures that a run is made from.
  *
  * @param traceSuffix keeps the traces of one data set from being taken for another's
- * @param scoringRows see {@link ScoringRows#of}
+ * @param scoringRows each kind of rows to score; see {@link ScoringRows#of}
  */
-record DataSet(String description, String traceSuffix, Path mixed, Path churn, Path training, String scoringRows) {
+record DataSet(
+        String description, String traceSuffix, Path mixed, Path churn, Path training, List<String> scoringRows) {
     /** The public data in {@code FLOWTELL_DATA} if it is there, else the repository's own captures. */
     static DataSet find(Path root) {
         Path data = root.resolve(System.getenv().getOrDefault("FLOWTELL_DATA", "../shared/data"));
@@ -24,7 +26,7 @@ record DataSet(String description, String traceSuffix, Path mixed, Path churn, P
                     protocols,
                     streaming,
                     training,
-                    training.toString());
+                    List.of(training.toString(), ScoringRows.SYNTHETIC));
         }
         Path testdata = root.resolve("testdata");
         return new DataSet(
@@ -34,13 +36,6 @@ record DataSet(String description, String traceSuffix, Path mixed, Path churn, P
                 testdata,
                 testdata,
                 testdata.resolve("train"),
-                ScoringRows.SYNTHETIC);
-    }
-
-    Path captures(Trace trace) {
-        return switch (trace) {
-            case MIXED -> mixed;
-            case CHURN -> churn;
-        };
+                List.of(ScoringRows.SYNTHETIC));
     }
 }

@@ -9,7 +9,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "generate", description = "Write one trace, from any captures.", sortOptions = false)
 final class GenerateCommand implements Callable<Integer> {
-    @Parameters(index = "0", paramLabel = "mixed|churn", description = "Which trace.")
+    @Parameters(index = "0", paramLabel = "TRACE", description = "mixed, small_mixed, churn, flood or small_flood.")
     private Trace trace;
 
     @Parameters(index = "1", paramLabel = "FILE", description = "The pcap file to write.")
@@ -23,7 +23,7 @@ final class GenerateCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        TraceGenerator.generate(captures, trace.packets, trace.concurrentCopies, seed, file);
+        TraceGenerator.generate(trace, captures, seed, file);
         return 0;
     }
 }

@@ -29,7 +29,7 @@ import org.openjdk.jmh.annotations.TearDown;
  * replay spans the trial, and JMH's thread sleeps while it runs. {@code -prof gc} shows what all threads allocate.
  * The last iteration's figure includes the tear-down, so read the median; longer iterations thin out JMH's own share.
  */
-@Measurement(iterations = 5, time = 2)
+@Measurement(iterations = 4, time = 2)
 @State(Scope.Thread)
 public class PipelineBenchmark extends Suite {
     private static final String STARTER = "starter";

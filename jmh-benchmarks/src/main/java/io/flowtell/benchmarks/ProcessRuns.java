@@ -13,19 +13,29 @@ final class ProcessRuns {
     private static final String LIBPCAP = "libpcap read";
     private static final String NDPI = "`ndpiReader`";
 
+    private static final String FLOOD_MEMORY = "256M";
+    private static final String PACKET_RATE = "M packets/s";
+    private static final Target NPRINT_RATE = Target.atLeast(1, PACKET_RATE);
+    private static final int WRITE_BLOCK_BYTES = 256 << 10;
+
+    /** For the runs that write gigabytes. */
+    private static final int MAX_LONG_ROUNDS = 3;
+
     private final ResultTable table = new ResultTable("Whole process");
     private final Workspace workspace;
     private final int rounds;
+    private final int longRounds;
     private final int ndpiRounds;
 
     /** @param ndpiRounds on the traces, where one takes about a minute; 0 leaves it out everywhere */
     ProcessRuns(Workspace workspace, int rounds, int ndpiRounds) {
         this.workspace = workspace;
         this.rounds = rounds;
+        longRounds = Math.min(MAX_LONG_ROUNDS, rounds);
         this.ndpiRounds = Math.min(ndpiRounds, rounds);
         table.note("JVM start included, CSV written to a file, input in the page cache. Medians of " + rounds
-                + " interleaved rounds"
-                + (ndpiRounds > 0 ? " (" + this.ndpiRounds + " for " + NDPI + " on traces)." : "."));
+                + " interleaved rounds (" + longRounds + " for the flood and nPrint"
+                + (ndpiRounds > 0 ? ", " + this.ndpiRounds + " for " + NDPI + " on traces)." : ")."));
     }
 
     void mixed() throws IOException, InterruptedException {
@@ -39,13 +49,53 @@ final class ProcessRuns {
     void sample() throws IOException, InterruptedException {
         String work = "`testdata/sample.pcap`";
         Path capture = workspace.sample();
-        ClassifyRun flowtell = new ClassifyRun(workspace, capture);
-        flowtell.verify(RecordedCaptures.read(capture).getFirst().size());
+        CsvRun flowtell = classify(capture);
+        verify(flowtell, RecordedCaptures.read(capture).getFirst().size());
         double seconds = new Race(work, table)
                 .against(timeAtMost("`tshark`", 1), Program.of("tshark", "-r", capture, "-q", "-z", "conv,tcp"), rounds)
                 .against(timeAtMost(NDPI), ndpiReader(capture), ndpiRounds > 0 ? rounds : 0)
                 .run(flowtell, rounds);
         table.add(work, seconds, " s", List.of(Target.atMost(0.5, " s")));
+    }
+
+    void flood() throws IOException, InterruptedException {
+        String work = "Flood of " + millions(Trace.FLOOD) + " one-packet flows, `--memory " + FLOOD_MEMORY + "`";
+        CsvRun small = classify(workspace.trace(Trace.SMALL_FLOOD), "--memory", FLOOD_MEMORY);
+        CsvRun large = classify(workspace.trace(Trace.FLOOD), "--memory", FLOOD_MEMORY);
+        CsvRun.Outcome smallOutcome =
+                verify(small, Trace.SMALL_FLOOD.packets).require("flows", Trace.SMALL_FLOOD.packets);
+        CsvRun.Outcome outcome = verify(large, Trace.FLOOD.packets).require("flows", Trace.FLOOD.packets);
+        if (outcome.count("evicted") == 0) {
+            throw new IOException("the flood did not fill the table: " + outcome.statistics());
+        }
+        new Race(work, table)
+                .against(timeAtMost("Flowtell on " + millions(Trace.SMALL_FLOOD) + " flows", 12), small, longRounds)
+                .run(large, longRounds);
+        if (outcome.peakResidentBytes() > 0) {
+            table.add(work + ", peak resident", (double) outcome.peakResidentBytes() / (1 << 20), " MiB", List.of());
+        }
+        table.note("Flood: each file gave as many verdicts and rows as it has flows. The full table evicted "
+                + ResultTable.format((double) smallOutcome.count("evicted") / 1e6, "M and ")
+                + ResultTable.format((double) outcome.count("evicted") / 1e6, "M of them."));
+    }
+
+    void nprint() throws IOException, InterruptedException {
+        String discarded = "nPrint rows of the mixed trace, to `/dev/null`";
+        Program toNull = nprintOf(Trace.MIXED);
+        toNull.run();
+        addNprintRate(discarded, Trace.MIXED, Race.alone(discarded, toNull, longRounds));
+
+        String written = "nPrint rows of " + millions(Trace.SMALL_MIXED) + " packets, to a file";
+        CsvRun toFile = new CsvRun(workspace, nprintOf(Trace.SMALL_MIXED));
+        long bytes = toFile.inspect()
+                .requireRows(Trace.SMALL_MIXED.packets, "packets")
+                .outputBytes();
+        double seconds = new Race(written, table)
+                .against(timeAtMost("`dd` of as many zeros"), writeZeros(bytes), longRounds)
+                .run(toFile, longRounds);
+        addNprintRate(written, Trace.SMALL_MIXED, seconds);
+        table.note("The nPrint file has " + ResultTable.format((double) bytes / 1e9, " GB.")
+                + " Neither side waits for it to reach the disk.");
     }
 
     String markdown() {
@@ -55,8 +105,8 @@ final class ProcessRuns {
     private void raceOnTrace(String work, Trace trace, Comparison withLibpcap, Comparison withNdpi)
             throws IOException, InterruptedException {
         Path capture = workspace.trace(trace);
-        ClassifyRun flowtell = new ClassifyRun(workspace, capture);
-        long flows = flowtell.verify(trace.packets);
+        CsvRun flowtell = classify(capture);
+        long flows = verify(flowtell, trace.packets).count("flows");
         table.note(work + ": " + ResultTable.format(trace.packets / 1e6, "M packets, ")
                 + ResultTable.format((double) Files.size(capture) / 1e9, " GB, ")
                 + ResultTable.format((double) flows / 1e6, "M flows."));
@@ -64,6 +114,40 @@ final class ProcessRuns {
                 .against(withLibpcap, libpcapRead(capture), rounds)
                 .against(withNdpi, ndpiReader(capture), ndpiRounds)
                 .run(flowtell, rounds);
+    }
+
+    private CsvRun classify(Path capture, Object... options) throws IOException, InterruptedException {
+        return new CsvRun(
+                workspace,
+                workspace
+                        .flowtell()
+                        .with("classify", "-m", workspace.model(), capture)
+                        .with(options));
+    }
+
+    /** Shows the work to be whole: this many packets in flows, and as many verdicts and rows as flows. */
+    private static CsvRun.Outcome verify(CsvRun classify, long flowPackets) throws IOException, InterruptedException {
+        CsvRun.Outcome outcome = classify.inspect();
+        return outcome.require("flow_packets", flowPackets).requireRows(outcome.count("flows"), "verdicts");
+    }
+
+    private Program nprintOf(Trace trace) throws IOException {
+        return workspace.flowtell().with("features", "--set", "nprint", workspace.trace(trace));
+    }
+
+    private void addNprintRate(String work, Trace trace, double seconds) {
+        table.add(work, trace.packets / 1e6 / seconds, PACKET_RATE, List.of(NPRINT_RATE));
+    }
+
+    private Timed writeZeros(long bytes) {
+        Path file = workspace.file("zeros");
+        long blocks = Math.ceilDiv(bytes, WRITE_BLOCK_BYTES);
+        return Program.of("dd", "if=/dev/zero", "of=" + file, "bs=" + WRITE_BLOCK_BYTES, "count=" + blocks)
+                .thenDelete(file);
+    }
+
+    private static String millions(Trace trace) {
+        return trace.packets / 1_000_000 + "M";
     }
 
     /** The filter matches no packet, so all that remains is the read. */

@@ -4,10 +4,14 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** A command line, run as a process of its own. */
-record Program(List<String> words) {
+record Program(List<String> words) implements Timed {
+    /** Whether {@code scripts/benchmark} set the variable, for JMH's forks. The launcher sets its own. */
+    private static final boolean ADDED_TUNABLES = Boolean.getBoolean("flowtell.addedTunables");
+
     static Program of(Object... words) {
         return new Program(Arrays.stream(words).map(Object::toString).toList());
     }
@@ -22,10 +26,20 @@ record Program(List<String> words) {
      *
      * @throws IOException if it is missing or fails, with its last message
      */
-    double run() throws IOException, InterruptedException {
+    @Override
+    public double run() throws IOException, InterruptedException {
+        return run(_ -> {});
+    }
+
+    /** @param onStart must return at once */
+    double run(Consumer<Process> onStart) throws IOException, InterruptedException {
         ProcessBuilder builder = new ProcessBuilder(words).redirectOutput(ProcessBuilder.Redirect.DISCARD);
+        if (ADDED_TUNABLES) {
+            builder.environment().remove("GLIBC_TUNABLES");
+        }
         long startNs = System.nanoTime();
         Process process = builder.start();
+        onStart.accept(process);
         byte[] messages = process.getErrorStream().readAllBytes();
         int status = process.waitFor();
         double seconds = (System.nanoTime() - startNs) / 1e9;

@@ -12,7 +12,7 @@ final class Race {
     private final ListStatistics seconds = new ListStatistics();
     private final List<Peer> peers = new ArrayList<>();
 
-    private record Peer(Comparison comparison, Program program, int rounds, ListStatistics seconds) {}
+    private record Peer(Comparison comparison, Timed program, int rounds, ListStatistics seconds) {}
 
     Race(String work, ResultTable table) {
         this.work = work;
@@ -20,7 +20,7 @@ final class Race {
     }
 
     /** A peer that runs in the first rounds, or in none. */
-    Race against(Comparison comparison, Program program, int rounds) {
+    Race against(Comparison comparison, Timed program, int rounds) {
         if (rounds > 0) {
             peers.add(new Peer(comparison, program, rounds, new ListStatistics()));
         }
@@ -33,7 +33,7 @@ final class Race {
      *
      * @return Flowtell's median, in seconds
      */
-    double run(ClassifyRun flowtell, int rounds) throws IOException, InterruptedException {
+    double run(Timed flowtell, int rounds) throws IOException, InterruptedException {
         for (Peer peer : List.copyOf(peers)) {
             if (peer.rounds >= rounds) {
                 time(peer, new ListStatistics());
@@ -41,7 +41,7 @@ final class Race {
         }
         for (int round = 1; round <= rounds; round++) {
             System.err.println(work + ": round " + round + " of " + rounds);
-            seconds.addValue(flowtell.time());
+            seconds.addValue(flowtell.run());
             for (Peer peer : List.copyOf(peers)) {
                 if (round <= peer.rounds) {
                     time(peer, peer.seconds);
@@ -56,6 +56,11 @@ final class Race {
             table.add(work, median, " s", List.of());
         }
         return median;
+    }
+
+    /** The median seconds of work that has no peer. */
+    static double alone(String work, Timed flowtell, int rounds) throws IOException, InterruptedException {
+        return new Race(work, new ResultTable(work)).run(flowtell, rounds);
     }
 
     private void time(Peer peer, ListStatistics times) throws InterruptedException {

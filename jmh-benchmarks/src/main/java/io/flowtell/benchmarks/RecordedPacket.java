@@ -1,8 +1,10 @@
 package io.flowtell.benchmarks;
 
 import io.flowtell.capture.Frame;
+import io.flowtell.capture.IpProtocol;
 import io.flowtell.capture.LinkType;
 import io.flowtell.capture.Packet;
+import io.flowtell.capture.TcpFlags;
 import java.nio.ByteBuffer;
 import org.agrona.collections.Hashing;
 
@@ -17,6 +19,7 @@ final class RecordedPacket {
 
     final long timestampNs;
     final int wireLength;
+    final boolean opensConnection;
     private final byte[] bytes;
     private final int addressesOffset;
     private final int addressesBytes;
@@ -34,6 +37,7 @@ final class RecordedPacket {
         int ipOffset = packet.ipOffset() - frame.offset() - removed + added;
         addressesOffset = ipOffset + (packet.isIpv6() ? IPV6_ADDRESSES : IPV4_ADDRESSES);
         addressesBytes = packet.isIpv6() ? 32 : 8;
+        opensConnection = packet.protocol() == IpProtocol.TCP && packet.tcpFlags() == TcpFlags.SYN;
         timestampNs = frame.timestampNs();
         wireLength = frame.wireLength() - removed + added;
     }

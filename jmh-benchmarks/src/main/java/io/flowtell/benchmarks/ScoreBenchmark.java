@@ -26,7 +26,7 @@ public class ScoreBenchmark extends Suite {
         private static final double TOLERANCE = 1e-4;
 
         /** A divisor of 1024. */
-        @Param({"1", "256", "1024"})
+        @Param({"1", "256"})
         public int batch;
 
         private TreeScorer scorer;

@@ -19,10 +19,12 @@ final class SuiteRuns {
     private static final String PER_FLOW = " ns a flow";
     private static final String LIGHTGBM = "LightGBM";
     private static final String PACKET_RATE = "M packets/s";
+    private static final String FULL_TABLE = "full of lingering closed flows";
+    private static final int BATCH = PipelineSettings.DEFAULT_BATCH_SIZE;
     private static final Target LINE_RATE = Target.atLeast(14.9, PACKET_RATE);
 
     /** JMH's own few kilobytes an iteration count too. One small object in every batch would exceed this. */
-    private static final Target NO_ALLOCATION = new Target("0", 0, 16.0 / PipelineSettings.DEFAULT_BATCH_SIZE);
+    private static final Target NO_ALLOCATION = new Target("0", 0, 16.0 / BATCH);
 
     private final ResultTable table = new ResultTable("JMH");
     private final SuiteRunner runner;
@@ -47,7 +49,7 @@ final class SuiteRuns {
     }
 
     void table() throws RunnerException {
-        add("Flow table, full", PER_PACKET, runner.options(TableBenchmark.class, "follow"));
+        add("Flow table, " + FULL_TABLE, PER_PACKET, runner.options(TableBenchmark.class, "follow"));
     }
 
     void encode() throws RunnerException {
@@ -60,24 +62,9 @@ final class SuiteRuns {
     }
 
     void score() throws RunnerException {
-        String single = "Score 700 trees, one flow";
-        double singleNs = runner.medianNs(scoring("flowtell", 1));
-        table.add(single, singleNs, PER_FLOW, speedAtLeast(LIGHTGBM, 5), runner.medianNs(scoring("lightGbm", 1)));
-        table.add(
-                single,
-                singleNs,
-                PER_FLOW,
-                speedAtLeast(LIGHTGBM + "'s single-row call", 5),
-                runner.medianNs(scoring("lightGbmSingleRow", 1)));
-        for (int batch : List.of(256, 1024)) {
-            String work = "Score 700 trees, batches of " + batch;
-            double peerNs = runner.medianNs(scoring("lightGbm", batch));
-            double widestNs = runner.medianNs(scoring("flowtell", batch));
-            table.add(work, widestNs, PER_FLOW, speedAtLeast(LIGHTGBM, 100, 120), peerNs);
-            if (Machine.isX86()) {
-                double avx2Ns = runner.medianNs(scoring("flowtell", batch).jvmArgsAppend("-XX:UseAVX=2"));
-                table.add(work + ", AVX2", avx2Ns, PER_FLOW, speedAtLeast(LIGHTGBM, 50), peerNs);
-            }
+        scoreSingleFlows(data.scoringRows().getFirst());
+        for (String rows : data.scoringRows()) {
+            scoreBatches(rows);
         }
     }
 
@@ -89,7 +76,8 @@ final class SuiteRuns {
                     .param("model", model.toString())
                     .addProfiler(GCProfiler.class));
             boolean isDefault = workers == defaultWorkers;
-            String work = "Pipeline from memory, `--workers " + workers + "`" + (isDefault ? " (default)" : "");
+            String work = "Pipeline from memory, table " + FULL_TABLE + ", `--workers " + workers + "`"
+                    + (isDefault ? " (default)" : "");
             double millionsPerSecond = 1e3 / SuiteRunner.median(result.getPrimaryResult());
             table.add(work, millionsPerSecond, PACKET_RATE, isDefault ? List.of(LINE_RATE) : List.of());
             double bytesPerPacket = SuiteRunner.median(
@@ -112,9 +100,45 @@ final class SuiteRuns {
         table.add(work, runner.medianNs(options), unit, List.of());
     }
 
-    private ChainedOptionsBuilder scoring(String method, int batch) {
+    private void scoreSingleFlows(String rows) throws RunnerException {
+        String work = scoringWork(rows) + ", one flow";
+        double ns = runner.medianNs(scoring("flowtell", rows, 1));
+        table.add(work, ns, PER_FLOW, speedAtLeast(LIGHTGBM, 5), runner.medianNs(scoring("lightGbm", rows, 1)));
+        table.add(
+                work,
+                ns,
+                PER_FLOW,
+                speedAtLeast(LIGHTGBM + "'s single-row call", 5),
+                runner.medianNs(scoring("lightGbmSingleRow", rows, 1)));
+    }
+
+    /** LightGBM's time depends on the rows, so each kind has a peer's figure of its own. */
+    private void scoreBatches(String rows) throws RunnerException {
+        String work = scoringWork(rows) + ", batches of " + BATCH;
+        double peerNs = runner.medianNs(scoring("lightGbm", rows, BATCH));
+        table.add(work, batchNs(rows), PER_FLOW, speedAtLeast(LIGHTGBM, 100, 120), peerNs);
+        if (Machine.isX86()) {
+            table.add(work + ", AVX2", batchNs(rows, "-XX:UseAVX=2"), PER_FLOW, speedAtLeast(LIGHTGBM, 50), peerNs);
+        }
+        table.add(
+                work + ", 128-bit vectors",
+                batchNs(rows, "-XX:MaxVectorSize=16"),
+                PER_FLOW,
+                speedAtLeast(LIGHTGBM),
+                peerNs);
+    }
+
+    private double batchNs(String rows, String... jvmFlags) throws RunnerException {
+        return runner.medianNs(scoring("flowtell", rows, BATCH).jvmArgsAppend(jvmFlags));
+    }
+
+    private static String scoringWork(String rows) {
+        return "Score 700 trees, " + (rows.equals(ScoringRows.SYNTHETIC) ? "synthetic" : "`streaming`") + " rows";
+    }
+
+    private ChainedOptionsBuilder scoring(String method, String rows, int batch) {
         return runner.options(ScoreBenchmark.class, method)
-                .param("captures", data.scoringRows())
+                .param("captures", rows)
                 .param("batch", Integer.toString(batch));
     }
 }

@@ -1,5 +1,8 @@
 package io.flowtell.benchmarks;
 
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 
 /** The traces that the speed targets are stated for. */
@@ -7,7 +10,13 @@ enum Trace {
     /** From whole captures of many protocols, it has payloads and flows of every length. */
     MIXED(10_000_000, 2_000),
     /** From captures of each flow's first packets, it is all flow set-up, scoring and output. */
-    CHURN(16_000_000, 20_000);
+    CHURN(16_000_000, 20_000),
+    /** The start of the mixed trace, for output that is far larger than its input. */
+    SMALL_MIXED(2_000_000, 2_000),
+    /** One SYN under ever new addresses, 5M a second, so that the table fills before any flow times out. */
+    FLOOD(20_000_000, 20_000),
+    /** The first tenth of the flood. */
+    SMALL_FLOOD(2_000_000, 20_000);
 
     final int packets;
     final int concurrentCopies;
@@ -19,5 +28,19 @@ enum Trace {
 
     String id() {
         return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** The parts of these captures that it is made of. */
+    List<List<RecordedPacket>> material(Path captures) throws IOException {
+        List<List<RecordedPacket>> recorded = RecordedCaptures.read(captures);
+        if (this != FLOOD && this != SMALL_FLOOD) {
+            return recorded;
+        }
+        RecordedPacket syn = recorded.stream()
+                .flatMap(List::stream)
+                .filter(packet -> packet.opensConnection)
+                .findFirst()
+                .orElseThrow(() -> new IOException("found no TCP SYN in " + captures));
+        return List.of(List.of(syn));
     }
 }

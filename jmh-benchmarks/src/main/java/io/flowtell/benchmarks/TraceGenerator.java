@@ -50,9 +50,14 @@ final class TraceGenerator {
         firstKey = random.nextInt();
     }
 
+    static void generate(Trace trace, Path captures, long seed, Path file) throws IOException {
+        generate(trace.material(captures), trace.packets, trace.concurrentCopies, seed, file);
+    }
+
     /** The trace appears under its name only once it is whole. */
-    static void generate(Path captures, int packets, int concurrentCopies, long seed, Path trace) throws IOException {
-        TraceGenerator generator = new TraceGenerator(RecordedCaptures.read(captures), seed);
+    static void generate(List<List<RecordedPacket>> captures, int packets, int concurrentCopies, long seed, Path trace)
+            throws IOException {
+        TraceGenerator generator = new TraceGenerator(captures, seed);
         Path unfinished = trace.resolveSibling(trace.getFileName() + ".part");
         try (FileChannel channel = FileChannel.open(
                 unfinished,

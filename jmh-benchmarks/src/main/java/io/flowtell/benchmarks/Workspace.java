@@ -37,10 +37,17 @@ final class Workspace {
         Path file = file(trace.id() + data.traceSuffix() + ".pcap");
         if (!Files.exists(file)) {
             System.err.println("Generating " + file);
-            TraceGenerator.generate(
-                    data.captures(trace), trace.packets, trace.concurrentCopies, TraceGenerator.DEFAULT_SEED, file);
+            TraceGenerator.generate(trace, captures(trace), TraceGenerator.DEFAULT_SEED, file);
         }
         return file;
+    }
+
+    private Path captures(Trace trace) {
+        return switch (trace) {
+            case MIXED, SMALL_MIXED -> data.mixed();
+            case CHURN -> data.churn();
+            case FLOOD, SMALL_FLOOD -> sample();
+        };
     }
 
     /** Trained afresh in every run, since it depends on the code that is measured. */

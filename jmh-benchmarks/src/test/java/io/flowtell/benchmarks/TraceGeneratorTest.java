@@ -38,6 +38,14 @@ class TraceGeneratorTest {
     private record Seen(long timestampNs, int linkType, Set<String> flow, String content) {}
 
     @Test
+    void floodHasOneFlowForEachPacket() throws IOException {
+        Path flood = folder.resolve("flood.pcap");
+        TraceGenerator.generate(Trace.FLOOD.material(SAMPLE), 20_000, 200, 1, flood);
+
+        assertThat(read(flood).stream().map(Seen::flow).distinct().count()).isEqualTo(20_000);
+    }
+
+    @Test
     void writesTheAskedPacketsInOrderOfTime() throws IOException {
         List<Seen> trace = read(generate(TESTDATA, 20_000, 200, 1));
 
@@ -84,7 +92,7 @@ class TraceGeneratorTest {
 
     private Path generate(Path captures, int packets, int copies, long seed) throws IOException {
         Path trace = Files.createTempFile(folder, "trace", ".pcap");
-        TraceGenerator.generate(captures, packets, copies, seed, trace);
+        TraceGenerator.generate(RecordedCaptures.read(captures), packets, copies, seed, trace);
         return trace;
     }
 
