@@ -88,7 +88,7 @@ final class PcapReader extends CaptureReader {
 
     private void readFileHeader() throws IOException {
         requireWhole(FILE_HEADER_BYTES);
-        swapped(!isMagic(i32(0)));
+        swapped(!isMagic(window.buffer().getInt(window.position())));
         nanosPerTick = i32(0) == MAGIC_NANOS ? 1 : 1000;
         maxPacketBytes = Math.clamp(
                 Integer.toUnsignedLong(i32(16)),

@@ -13,7 +13,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -107,6 +111,65 @@ class CaptureReaderTest {
                 .isInstanceOf(CaptureException.class)
                 .hasMessageContainingAll("damaged at byte " + lastRecord, cause);
         assertThat(reading.packets()).isEqualTo(PACKETS.subList(0, 2));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false, 8", "true, 4"})
+    void aWrongLengthThatPointsPastTheEndIsDamageAndNoCut(boolean pcapng, int field) {
+        int second = file(pcapng, PACKETS.subList(0, 1)).length;
+        byte[] bytes = ByteBuffer.wrap(file(pcapng, PACKETS))
+                .order(LITTLE_ENDIAN)
+                .putInt(second + field, 4000)
+                .array();
+
+        assertThatThrownBy(() -> read(bytes)).hasMessageContainingAll("damaged at byte " + second, "4000 bytes");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aTailOfZerosIsDamageAndNoPackets(boolean pcapng) {
+        byte[] whole = file(pcapng, PACKETS);
+
+        assertThatThrownBy(() -> read(Arrays.copyOf(whole, 4096)))
+                .hasMessageContaining("damaged at byte " + whole.length);
+    }
+
+    @Test
+    void pcapFilesJoinedWithCatKeepTheirOwnByteOrderResolutionAndLink() throws IOException {
+        TestPacket raw = TestPacket.of(LinkType.RAW, new byte[21]).at(Conversation.START_NS + 789);
+        byte[] empty = Captures.pcap(List.of());
+        byte[] joined =
+                Headers.join(Captures.pcap(List.of(raw), BIG_ENDIAN, true), empty, Captures.pcap(PACKETS), empty);
+
+        Captures.Reading reading = read(joined);
+
+        assertThat(reading.packets()).containsExactly(raw, PACKETS.get(0), PACKETS.get(1), PACKETS.get(2));
+        assertThat(reading.warnings()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void readsAndCountsBytesBeyondFourGigabytes(boolean pcapng) throws IOException {
+        TestPacket large = TestPacket.of(LinkType.ETHERNET, new byte[200_000]);
+        byte[] start = file(pcapng, List.of(large));
+        byte[] two = file(pcapng, List.of(large, large));
+        byte[] record = Arrays.copyOfRange(two, start.length, two.length);
+        int records = 22_000;
+        Iterator<byte[]> parts = Stream.of(List.of(start), Collections.nCopies(records, record), List.of(new byte[16]))
+                .flatMap(List::stream)
+                .toList()
+                .iterator();
+        InputWindow window = new InputWindow();
+        window.open(target ->
+                parts.hasNext() ? -target.position() + target.put(parts.next()).position() : -1);
+        CaptureReader reader = Objects.requireNonNull(CaptureReader.forMagic(window, "large"));
+        Frame frame = new Frame(window.buffer());
+
+        for (int i = 0; i <= records; i++) {
+            assertThat(reader.next(frame)).isTrue();
+        }
+        assertThatThrownBy(() -> reader.next(frame))
+                .hasMessageContaining("damaged at byte " + (start.length + (long) records * record.length));
     }
 
     private static byte[] file(boolean pcapng, List<TestPacket> packets) {
