@@ -34,6 +34,7 @@ final class CompressedInput implements InputWindow.Input, Closeable {
     private final Compressed compressed;
     private final byte[] chunk = new byte[CHUNK_BYTES];
     private @Nullable InputStream plain;
+    private @Nullable IOException failure;
     private long plainBytes;
 
     private CompressedInput(String format, String inputName, Compressed compressed) {
@@ -47,7 +48,8 @@ final class CompressedInput implements InputWindow.Input, Closeable {
         try {
             String format = CompressorStreamFactory.detect(new ByteArrayInputStream(start));
             return FORMATS.contains(format)
-                    ? new CompressedInput(format, inputName, new Compressed(start, rest))
+                    ? new CompressedInput(
+                            format, inputName, new Compressed(start, rest, format.equals(CompressorStreamFactory.GZIP)))
                     : null;
         } catch (CompressorException e) {
             return null;
@@ -58,27 +60,61 @@ final class CompressedInput implements InputWindow.Input, Closeable {
     @Override
     public int read(ByteBuffer target) throws IOException {
         try {
-            if (plain == null) {
-                // The JDK's gzip hands over what it has before it reports a cut; the library's drops that.
-                plain = format.equals(CompressorStreamFactory.GZIP)
-                        ? new GZIPInputStream(compressed, CHUNK_BYTES)
-                        : new CompressorStreamFactory(true, MAX_DICTIONARY_KB)
-                                .createCompressorInputStream(format, compressed);
-            }
-            int length = plain.read(chunk, 0, Math.min(chunk.length, target.remaining()));
+            int length = decompress(Math.min(chunk.length, target.remaining()));
             target.put(chunk, 0, Math.max(length, 0));
             plainBytes += Math.max(length, 0);
             return length;
-        } catch (MemoryLimitException e) {
-            throw new CaptureException(
-                    inputName + " needs too much memory to decompress; pipe it in from its own tool");
+        } catch (LinkageError e) {
+            throw new CaptureException("cannot load the " + format + " library for " + inputName
+                    + ", which needs a temporary folder that can hold programs; pipe it in from its own tool");
+        } catch (CaptureException e) {
+            throw e;
         } catch (IOException e) {
-            // Each library has its own way to say that the data ran out.
+            // Each library has its own way to say that the memory or the data ran out.
+            if (e instanceof MemoryLimitException
+                    || String.valueOf(e.getMessage()).contains("too much memory")) {
+                throw new CaptureException(
+                        inputName + " needs too much memory to decompress; pipe it in from its own tool");
+            }
             throw compressed.ended
                     ? new EOFException()
                     : new CaptureException(inputName + " is damaged at byte " + plainBytes + " of its " + format
                             + " content (" + e.getMessage() + "); the results cover the packets before it");
         }
+    }
+
+    private int decompress(int most) throws IOException {
+        if (plain == null) {
+            // The JDK's gzip hands over what it has before it reports a cut; the library's drops that.
+            plain = format.equals(CompressorStreamFactory.GZIP)
+                    ? new GZIPInputStream(compressed, CHUNK_BYTES)
+                    : new CompressorStreamFactory(true, MAX_DICTIONARY_KB)
+                            .createCompressorInputStream(format, compressed);
+        }
+        int length = format.equals(CompressorStreamFactory.BZIP2)
+                ? readUpToFailure(plain, most)
+                : plain.read(chunk, 0, most);
+        if (length < 0 && !compressed.ended) {
+            // The JDK's gzip takes a member with a damaged header for the end of the input.
+            throw new IOException("what follows is not " + format);
+        }
+        return length;
+    }
+
+    /** The library's own bulk read of bzip2 drops the end of a good block when the next one is bad. */
+    private int readUpToFailure(InputStream bzip2, int most) throws IOException {
+        int length = 0;
+        try {
+            for (int value; failure == null && length < most && (value = bzip2.read()) >= 0; ) {
+                chunk[length++] = (byte) value;
+            }
+        } catch (IOException e) {
+            failure = e;
+        }
+        if (length == 0 && failure != null) {
+            throw failure;
+        }
+        return length == 0 ? -1 : length;
     }
 
     @Override
@@ -92,9 +128,11 @@ final class CompressedInput implements InputWindow.Input, Closeable {
     private static final class Compressed extends InputStream {
         private final InputWindow.Input rest;
         private final ByteBuffer buffer;
+        private final boolean gzip;
         private boolean ended;
 
-        Compressed(byte[] start, InputWindow.Input rest) {
+        Compressed(byte[] start, InputWindow.Input rest, boolean gzip) {
+            this.gzip = gzip;
             this.rest = rest;
             buffer = ByteBuffer.allocate(Math.max(start.length, CHUNK_BYTES))
                     .put(start)
@@ -114,6 +152,12 @@ final class CompressedInput implements InputWindow.Input, Closeable {
             int count = Math.min(length, buffer.remaining());
             buffer.get(target, offset, count);
             return count;
+        }
+
+        /** Some JDKs look for another gzip member only if this is positive; zstd would then wait with output in hand. */
+        @Override
+        public int available() {
+            return gzip && !ended ? 1 : 0;
         }
 
         private boolean fill() throws IOException {
