@@ -39,14 +39,20 @@ public final class CaptureFiles implements PacketSource {
     }
 
     /**
-     * Starts on these inputs, in place of any earlier ones. The first capture among them is opened at once, so that a
-     * run fails before it has touched its outputs.
+     * Starts on these inputs, in place of any earlier ones. The first capture among them is opened at once, and so is
+     * every named file, so that a run fails before it has touched its outputs.
      *
      * @return whether there is a capture among them
      */
     public boolean open(List<CaptureInput> captures) throws IOException {
-        inputs = captures.iterator();
         handler = NO_HANDLER;
+        for (int i = 1; i < captures.size(); i++) {
+            if (captures.get(i).named() && !captures.get(i).isStream()) {
+                inputs = captures.subList(i, i + 1).iterator();
+                openNext();
+            }
+        }
+        inputs = captures.iterator();
         frame.set(0, 0, 0, 0, 0);
         return openNext();
     }
@@ -91,6 +97,7 @@ public final class CaptureFiles implements PacketSource {
         }
         if (channel != null) {
             channel.close();
+            channel = null;
         }
     }
 
@@ -142,12 +149,17 @@ public final class CaptureFiles implements PacketSource {
             handler.onPause();
         }
         ReadableByteChannel opened = input.open();
-        channel = opened;
+        // Standard input is not ours to close: if the caller gave none, its descriptor is a file of the JVM's.
+        channel = input.isStandardInput() ? null : opened;
         InputWindow.Input bytes = target -> {
             if (stream) {
                 handler.onPause();
             }
-            return opened.read(target);
+            try {
+                return opened.read(target);
+            } catch (IOException e) {
+                throw new CaptureException("cannot read " + inputName + ": " + e.getMessage() + "; check the input");
+            }
         };
         window.open(bytes);
         CaptureReader plain = CaptureReader.forMagic(window, inputName);

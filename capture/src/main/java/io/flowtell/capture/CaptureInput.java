@@ -52,24 +52,26 @@ public record CaptureInput(Path path, boolean named) {
 
     /** For messages. */
     public String name() {
-        return path.equals(STANDARD_INPUT) ? "standard input" : path.toString();
+        return isStandardInput() ? "standard input" : path.toString();
     }
 
     /** Whether an existing file is this input under the same or another name. */
     public boolean wouldBeOverwrittenBy(Path other) throws IOException {
-        Path file = path.equals(STANDARD_INPUT) ? Path.of("/dev/stdin") : path;
+        Path file = isStandardInput() ? Path.of("/dev/stdin") : path;
         return Files.exists(file) && Files.isSameFile(file, other);
+    }
+
+    boolean isStandardInput() {
+        return path.equals(STANDARD_INPUT);
     }
 
     /** Whether a read may wait for a writer. */
     boolean isStream() {
-        return path.equals(STANDARD_INPUT) || !Files.isRegularFile(path);
+        return isStandardInput() || !Files.isRegularFile(path);
     }
 
     FileChannel open() throws IOException {
-        return path.equals(STANDARD_INPUT)
-                ? new FileInputStream(FileDescriptor.in).getChannel()
-                : FileChannel.open(path);
+        return isStandardInput() ? new FileInputStream(FileDescriptor.in).getChannel() : FileChannel.open(path);
     }
 
     private static List<Path> filesBelow(Path folder) throws IOException {

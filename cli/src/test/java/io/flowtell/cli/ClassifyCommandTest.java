@@ -205,6 +205,10 @@ class ClassifyCommandTest {
         flowtell("classify", SAMPLE, "absent", "-o", rows, "--stats", stats).failed(1, "absent");
         flowtell("classify", testdata("README.md"), "-o", rows, "--stats", stats)
                 .failed(1, "not a pcap");
+        flowtell("classify", SAMPLE, testdata("README.md"), "-o", rows, "--stats", stats)
+                .failed(1, "not a pcap");
+        flowtell("features", "--set", "nprint", SAMPLE, testdata("README.md"), "-o", rows)
+                .failed(1, "not a pcap");
         flowtell("classify", empty, "-o", rows, "--stats", stats).failed(1, "no capture");
         flowtell("classify", SAMPLE, "-m", SAMPLE, "-o", rows, "--stats", stats).failed(1, "model");
         flowtell("classify", SAMPLE, "--memory", "1k", "-o", rows, "--stats", stats)
@@ -234,11 +238,19 @@ class ClassifyCommandTest {
     }
 
     @Test
-    void aBadSecondInputFailsTheRunButKeepsTheRowsOfTheFirst() throws IOException {
+    void damageFailsTheRunButKeepsTheRowsAndStatisticsBeforeIt() throws IOException {
+        Path damaged = startOfSample((int) Files.size(SAMPLE) + 4096);
         Path rows = folder.resolve("rows.csv");
+        Path stats = folder.resolve("stats.json");
 
-        flowtell("classify", SAMPLE, testdata("README.md"), "-o", rows).failed(1, "README.md");
-        assertThat(rows(Files.readString(rows))).hasSameSizeAs(rows(sampleAsCsv()));
+        flowtell("classify", damaged, "-o", rows, "--stats", stats).failed(1, "damaged at byte " + Files.size(SAMPLE));
+
+        assertThat(rows(Files.readString(rows)))
+                .hasSameSizeAs(rows(sampleAsCsv()))
+                .hasSize(new ObjectMapper()
+                        .readTree(stats.toFile())
+                        .required("verdicts")
+                        .intValue());
     }
 
     private Path startOfSample(int bytes) throws IOException {

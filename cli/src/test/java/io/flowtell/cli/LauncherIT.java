@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.flowtell.capture.TestData;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -83,6 +84,35 @@ class LauncherIT {
         finish(launcher("classify", "absent.pcap").start()).failed(1, "absent.pcap");
         finish(launcher("classify").start()).failed(2, "SOURCE");
         assertThat(finish(launcher("--version").start()).succeeded().out()).matches("flowtell \\d+\\.\\d+\\S*\n");
+    }
+
+    @Test
+    void readsZstdFromStandardInputWithoutNoiseAndNeverWritesOverIt() throws Exception {
+        File packed = folder.resolve("packed").toFile();
+        TestData.run("zstd", "-q", SAMPLE.toString(), "-o", packed.toString());
+
+        finish(launcher("classify", "-", "-o", "packed").redirectInput(packed).start())
+                .failed(1, "also an input");
+        assertThat(finish(launcher("classify", "-").redirectInput(packed).start()))
+                .isEqualTo(flowtell("classify", SAMPLE));
+    }
+
+    @Test
+    void zstdWithoutATemporaryFolderSaysWhatToDo() throws Exception {
+        TestData.run(
+                "zstd", "-q", SAMPLE.toString(), "-o", folder.resolve("packed").toString());
+        ProcessBuilder launcher = launcher("classify", "packed");
+        launcher.environment().put("FLOWTELL_OPTS", "-DZstdTempFolder=absent");
+
+        finish(launcher.start()).failed(1, "zstd library", "pipe it in");
+    }
+
+    @Test
+    void aClosedStandardInputIsAnErrorAndNoCrash() throws Exception {
+        ProcessBuilder launcher = launcher("classify", "-");
+        launcher.command().addAll(0, List.of("sh", "-c", "exec \"$@\" <&-", "sh"));
+
+        finish(launcher.start()).failed(1, "standard input");
     }
 
     private ProcessBuilder launcher(String... args) {
