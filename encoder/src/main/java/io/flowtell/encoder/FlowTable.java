@@ -251,12 +251,13 @@ public final class FlowTable implements BlockRing.Handler {
     /** Ends the flows of one page that have been silent for longer than its average: the oldest, in constant time. */
     private void evict(Shard shard) {
         int first = shard.flows.nextPageInTurn();
-        long totalNs = 0;
+        long averageNs = 0;
         for (int cell = first; cell < first + Slab.PAGE_CELLS; cell++) {
-            totalNs += silenceNs(flow.wrap(flowAddress(cell)));
+            // Whatever the timestamps, this cannot overflow or exceed the longest silence, so a cell is always freed.
+            averageNs += Math.floorDiv(silenceNs(flow.wrap(flowAddress(cell))), Slab.PAGE_CELLS);
         }
         for (int cell = first; cell < first + Slab.PAGE_CELLS; cell++) {
-            if (silenceNs(flow.wrap(flowAddress(cell))) >= totalNs / Slab.PAGE_CELLS) {
+            if (silenceNs(flow.wrap(flowAddress(cell))) >= averageNs) {
                 counters[FlowCounter.EVICTED.ordinal()] += isIdle(flow) || flow.isClosed() ? 0 : 1;
                 remove(shard, cell);
             }
@@ -266,12 +267,12 @@ public final class FlowTable implements BlockRing.Handler {
     /** As {@link #evict}, for the flows of one page that have waited longest. */
     private void decideEarly(Shard shard) {
         int first = shard.waiting.nextPageInTurn();
-        long totalNs = 0;
+        long averageNs = 0;
         for (int cell = first; cell < first + Slab.PAGE_CELLS; cell++) {
-            totalNs += waitedNs(firstPackets.wrap(shard.waiting.address(cell)));
+            averageNs += Math.floorDiv(waitedNs(firstPackets.wrap(shard.waiting.address(cell))), Slab.PAGE_CELLS);
         }
         for (int cell = first; cell < first + Slab.PAGE_CELLS; cell++) {
-            if (waitedNs(firstPackets.wrap(shard.waiting.address(cell))) >= totalNs / Slab.PAGE_CELLS) {
+            if (waitedNs(firstPackets.wrap(shard.waiting.address(cell))) >= averageNs) {
                 counters[FlowCounter.DECIDED_EARLY.ordinal()] += isOverdue(firstPackets) ? 0 : 1;
                 queue(shard, firstPackets.flowCell());
             }

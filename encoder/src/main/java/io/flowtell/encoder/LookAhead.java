@@ -13,7 +13,7 @@ import io.flowtell.ringbuffer.HeaderRecord;
  * instruction. Owned by one worker.
  */
 final class LookAhead {
-    static final int RECORDS = Integer.getInteger("la", 64);
+    static final int RECORDS = 64;
 
     private final Shard[] shardByNumber;
 
