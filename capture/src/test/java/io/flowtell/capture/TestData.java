@@ -58,7 +58,7 @@ public final class TestData {
         }
     }
 
-    private static boolean isInstalled(String tool) {
+    public static boolean isInstalled(String tool) {
         return Stream.of(System.getenv("PATH").split(File.pathSeparator))
                 .anyMatch(folder -> Files.isExecutable(Path.of(folder).resolve(tool)));
     }

@@ -27,7 +27,7 @@ class MainTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"classify", "train", "evaluate", "inspect"})
+    @ValueSource(strings = {"classify", "train", "evaluate", "features", "inspect"})
     void helpGoesToStandardOutput(String command) {
         Run run = flowtell(command, "--help").succeeded();
 
@@ -49,6 +49,7 @@ class MainTest {
             2 | train TRAIN -o -                         | standard output
             2 | train TRAIN -o absent/m --features hue   | hue
             2 | train TRAIN -o absent/m --packets 21     | 1 to 20
+            2 | features SAMPLE                          | --set
             2 | evaluate                                 | DATA
             1 | classify absent.pcap                     | absent.pcap does not exist
             1 | classify README                          | not a pcap
