@@ -17,7 +17,7 @@ final class LanePlan {
     /** In the order in which they add to their class's score. */
     final Step[] steps;
 
-    /** Trees of one class: either a bundle, or one that is too large for it. */
+    /** Trees of one class: either a bundle, or one that must be walked. */
     record Step(int classIndex, @Nullable TreeBundle bundle, Tree first) {}
 
     LanePlan(TreeEnsemble ensemble) {
@@ -33,9 +33,17 @@ final class LanePlan {
                 conditions += bySource[source].size();
             }
         }
-        features = used.toArray(new FeatureConditions[0]);
-        setCount = conditions;
-        steps = bundle(ensemble, split -> bySource[source(split)].numberOf(split.threshold()));
+        if (conditions <= TreeBundle.MAX_SETS) {
+            features = used.toArray(new FeatureConditions[0]);
+            setCount = conditions;
+            steps = bundle(ensemble, split -> bySource[source(split)].numberOf(split.threshold()));
+        } else {
+            features = new FeatureConditions[0];
+            setCount = TreeBundle.NEVER;
+            steps = ensemble.trees().stream()
+                    .map(tree -> new Step(tree.classIndex(), null, tree))
+                    .toArray(Step[]::new);
+        }
     }
 
     private static Step[] bundle(TreeEnsemble ensemble, ToIntFunction<Tree.Split> conditionOf) {

@@ -2,6 +2,7 @@ package io.flowtell.inference;
 
 import static io.flowtell.inference.TreeBundle.MAX_LEAVES;
 import static io.flowtell.inference.TreeBundle.TREES;
+import static java.lang.Float.intBitsToFloat;
 
 /** The {@link LaneKernel} in plain longs, 64 flows at a time. It needs no module and is fast within milliseconds. */
 final class ScalarKernel implements LaneKernel {
@@ -30,11 +31,11 @@ final class ScalarKernel implements LaneKernel {
             numberLeaves(tree, trees.leafCounts[tree], runs);
         }
         for (int run = 0; run < runs; run++) {
-            addEightRows(run, trees.leafValues, scores, firstRow + run * Long.BYTES);
+            addEightRows(run, trees.leafBits, scores, firstRow + run * Long.BYTES);
         }
     }
 
-    private static void descend(int[] splits, long[] at) {
+    private static void descend(char[] splits, long[] at) {
 
         for (int split = 0; split < splits.length - 2; split += 3) {
             at[splits[split + 2]] = at[splits[split]] & at[splits[split + 1]];
@@ -65,7 +66,7 @@ final class ScalarKernel implements LaneKernel {
         }
     }
 
-    private void addEightRows(int run, float[] values, float[] scores, int firstRow) {
+    private void addEightRows(int run, int[] values, float[] scores, int firstRow) {
         long first = leaves[run * TREES];
         long second = leaves[run * TREES + 1];
         long third = leaves[run * TREES + 2];
@@ -73,10 +74,10 @@ final class ScalarKernel implements LaneKernel {
         for (int row = 0; row < Long.BYTES; row++) {
             int shift = row * Byte.SIZE;
             scores[firstRow + row] = scores[firstRow + row]
-                    + values[(int) (first >>> shift) & (MAX_LEAVES - 1)]
-                    + values[((int) (second >>> shift) & (MAX_LEAVES - 1)) + MAX_LEAVES]
-                    + values[((int) (third >>> shift) & (MAX_LEAVES - 1)) + 2 * MAX_LEAVES]
-                    + values[((int) (fourth >>> shift) & (MAX_LEAVES - 1)) + 3 * MAX_LEAVES];
+                    + intBitsToFloat(values[(int) (first >>> shift) & (MAX_LEAVES - 1)])
+                    + intBitsToFloat(values[((int) (second >>> shift) & (MAX_LEAVES - 1)) + MAX_LEAVES])
+                    + intBitsToFloat(values[((int) (third >>> shift) & (MAX_LEAVES - 1)) + 2 * MAX_LEAVES])
+                    + intBitsToFloat(values[((int) (fourth >>> shift) & (MAX_LEAVES - 1)) + 3 * MAX_LEAVES]);
         }
     }
 }

@@ -18,16 +18,20 @@ final class TreeBundle {
     /** The condition that no flow meets. Conditions are numbered on from the leaves, so that all sets lie in one array. */
     static final int NEVER = TREES * MAX_LEAVES;
 
+    /** Set numbers are chars: half the bytes to stream, and a range that the JIT compiler knows. */
+    static final int MAX_SETS = Character.MAX_VALUE + 1;
+
     /**
      * Three set numbers for each split, parents before their children: the leftmost leaf below it, its condition, and the
      * leftmost leaf of its right subtree.
      */
-    final int[] splits;
+    final char[] splits;
 
     /** For each tree, rounded up to a multiple of four with leaves that no flow reaches. */
     final int[] leafCounts = new int[TREES];
 
-    final float[] leafValues = new float[TREES * MAX_LEAVES];
+    /** The bits of the leaves' floats. As ints they stay in registers, since no store to a score can change them. */
+    final int[] leafBits = new int[TREES * MAX_LEAVES];
 
     private record Subtree(List<Tree.Split> splits, int root, int firstLeaf, int leaves) {}
 
@@ -39,19 +43,23 @@ final class TreeBundle {
             leafCounts[t] = t < trees.size() ? (trees.get(t).leafCount() + 3) & ~3 : 4;
             splitCount += leafCounts[t] - 1;
         }
-        splits = new int[3 * splitCount];
+        splits = new char[3 * splitCount];
         int last = splitCount;
         for (int t = 0; t < TREES; t++) {
             int first = t * MAX_LEAVES;
             int leaves = t < trees.size() ? trees.get(t).leafCount() : 1;
             if (t < trees.size()) {
                 queue.add(new Subtree(trees.get(t).splits(), 0, first, leaves));
-                System.arraycopy(trees.get(t).leafValues(), 0, leafValues, first, leaves);
+                float[] values = trees.get(t).leafValues();
+                for (int leaf = 0; leaf < leaves; leaf++) {
+                    leafBits[first + leaf] = Float.floatToRawIntBits(values[leaf]);
+                }
             }
             for (int unused = leaves; unused < leafCounts[t]; unused++) {
                 setSplit(--last, NEVER, first, first + unused);
             }
         }
+
         for (int count = 0; !queue.isEmpty(); ) {
             Subtree next = queue.remove();
             if (next.leaves > 1) {
@@ -69,8 +77,8 @@ final class TreeBundle {
     }
 
     private void setSplit(int split, int condition, int leftLeaf, int rightLeaf) {
-        splits[3 * split] = leftLeaf;
-        splits[3 * split + 1] = condition;
-        splits[3 * split + 2] = rightLeaf;
+        splits[3 * split] = (char) leftLeaf;
+        splits[3 * split + 1] = (char) condition;
+        splits[3 * split + 2] = (char) rightLeaf;
     }
 }

@@ -2,6 +2,7 @@ package io.flowtell.inference;
 
 import static io.flowtell.inference.TreeBundle.MAX_LEAVES;
 import static io.flowtell.inference.TreeBundle.TREES;
+import static java.lang.Float.intBitsToFloat;
 import static jdk.incubator.vector.VectorOperators.AND_NOT;
 import static jdk.incubator.vector.VectorOperators.B2I;
 import static jdk.incubator.vector.VectorOperators.GT;
@@ -37,6 +38,7 @@ final class VectorKernel implements LaneKernel {
             VectorShape.forBitSize(WIDEST_BITS).withLanes(int.class);
     private static final VectorSpecies<Float> FLOATS = INTS.withLanes(float.class);
     private static final int SET_BYTES = SETS.vectorByteSize();
+    private static final long ALL_SETS_BYTES = (long) TreeBundle.MAX_SETS * SET_BYTES;
     private static final int GROUP = SETS.vectorBitSize();
     private static final int INT_LANES = INTS.length();
     private static final ByteOrder ORDER = ByteOrder.nativeOrder();
@@ -61,7 +63,7 @@ final class VectorKernel implements LaneKernel {
     private final byte[] leaves = new byte[TREES * GROUP];
 
     /** The sets, off-heap, where they can be kept from straddling cache lines. */
-    private MemorySegment aligned = MemorySegment.NULL;
+    private final MemorySegment aligned = Arena.ofAuto().allocate(ALL_SETS_BYTES, SET_BYTES);
 
     @Override
     public int words() {
@@ -70,9 +72,7 @@ final class VectorKernel implements LaneKernel {
 
     @Override
     public void beginGroup(long[] sets) {
-        if (aligned.byteSize() < (long) sets.length * Long.BYTES) {
-            aligned = Arena.ofAuto().allocate((long) sets.length * Long.BYTES, SET_BYTES);
-        }
+
         MemorySegment.copy(sets, 0, aligned, ValueLayout.JAVA_LONG, 0, sets.length);
     }
 
@@ -83,15 +83,15 @@ final class VectorKernel implements LaneKernel {
             numberLeaves(aligned, tree, trees.leafCounts[tree], leaves);
         }
         if (INT_LANES < 8) {
-            addOneByOne(leaves, trees.leafValues, scores, firstRow, rows);
+            addOneByOne(leaves, trees.leafBits, scores, firstRow, rows);
         } else {
-            for (int tree = 0; tree < TREES; tree++) {
-                addPermuted(leaves, tree, trees.leafValues, scores, firstRow);
-            }
+            addPermuted(leaves, trees.leafBits, scores, firstRow);
         }
     }
 
-    private static void descend(int[] splits, MemorySegment at) {
+    private static void descend(char[] splits, MemorySegment sets) {
+        // A slice of constant length lets the JIT compiler drop the bounds checks.
+        MemorySegment at = sets.asSlice(0, ALL_SETS_BYTES);
         for (int split = 0; split < splits.length - 2; split += 3) {
             LongVector.fromMemorySegment(SETS, at, (long) splits[split] * SET_BYTES, ORDER)
                     .and(LongVector.fromMemorySegment(SETS, at, (long) splits[split + 1] * SET_BYTES, ORDER))
@@ -100,7 +100,8 @@ final class VectorKernel implements LaneKernel {
     }
 
     /** From the last four leaves back, so that a flow takes its number from the first step that finds it. */
-    private static void numberLeaves(MemorySegment at, int tree, int leafCount, byte[] leaves) {
+    private static void numberLeaves(MemorySegment sets, int tree, int leafCount, byte[] leaves) {
+        MemorySegment at = sets.asSlice(0, ALL_SETS_BYTES);
         LongVector bit0 = LongVector.zero(SETS);
         LongVector bit1 = bit0;
         LongVector bit2 = bit0;
@@ -108,7 +109,7 @@ final class VectorKernel implements LaneKernel {
         LongVector bit4 = bit0;
         LongVector found = bit0;
         for (int leaf = leafCount - 4; leaf >= 0; leaf -= 4) {
-            long offset = (long) (tree * MAX_LEAVES + leaf) * SET_BYTES;
+            long offset = (long) ((tree * MAX_LEAVES + leaf) & 0xFF) * SET_BYTES;
             LongVector three = LongVector.fromMemorySegment(SETS, at, offset + 3L * SET_BYTES, ORDER);
             LongVector upper = LongVector.fromMemorySegment(SETS, at, offset + 2L * SET_BYTES, ORDER)
                     .or(three);
@@ -172,42 +173,40 @@ final class VectorKernel implements LaneKernel {
                 .intoArray(leaves, first + 7 * SET_BYTES);
     }
 
-    private static void addPermuted(byte[] leaves, int tree, float[] values, float[] scores, int firstRow) {
-        // With sixteen lanes the first two hold all the values, and the last two go unused.
-        int first = tree * MAX_LEAVES;
-        IntVector values0 = FloatVector.fromArray(FLOATS, values, first).reinterpretAsInts();
-        IntVector values1 =
-                FloatVector.fromArray(FLOATS, values, first + INT_LANES).reinterpretAsInts();
-        IntVector values2 = FloatVector.fromArray(FLOATS, values, first + MAX_LEAVES - 2 * INT_LANES)
-                .reinterpretAsInts();
-        IntVector values3 = FloatVector.fromArray(FLOATS, values, first + MAX_LEAVES - INT_LANES)
-                .reinterpretAsInts();
+    private static void addPermuted(byte[] leaves, int[] values, float[] scores, int firstRow) {
         for (int row = 0; row < GROUP; row += INT_LANES) {
-            IntVector leaf = (IntVector)
-                    ByteVector.fromArray(LEAF_BYTES, leaves, tree * GROUP + row).convertShape(B2I, INTS, 0);
-            IntVector value;
-            if (INT_LANES == 16) {
-                value = leaf.selectFrom(values0, values1);
-            } else {
-                VectorMask<Integer> odd = leaf.lanewise(LSHL, 28).lt(0);
-                value = leaf.selectFrom(values0)
-                        .blend(leaf.selectFrom(values1), odd)
-                        .blend(leaf.selectFrom(values2).blend(leaf.selectFrom(values3), odd), leaf.compare(GT, 15));
+            FloatVector sum = FloatVector.fromArray(FLOATS, scores, firstRow + row);
+            for (int tree = 0; tree < TREES; tree++) {
+                int first = tree * MAX_LEAVES;
+                IntVector leaf = (IntVector) ByteVector.fromArray(LEAF_BYTES, leaves, tree * GROUP + row)
+                        .convertShape(B2I, INTS, 0);
+                IntVector values0 = IntVector.fromArray(INTS, values, first);
+                IntVector values1 = IntVector.fromArray(INTS, values, first + INT_LANES);
+                IntVector value;
+                if (INT_LANES == 16) {
+                    value = leaf.selectFrom(values0, values1);
+                } else {
+                    VectorMask<Integer> odd = leaf.lanewise(LSHL, 28).lt(0);
+                    IntVector upper = leaf.selectFrom(IntVector.fromArray(INTS, values, first + 16))
+                            .blend(leaf.selectFrom(IntVector.fromArray(INTS, values, first + 24)), odd);
+                    value = leaf.selectFrom(values0)
+                            .blend(leaf.selectFrom(values1), odd)
+                            .blend(upper, leaf.compare(GT, 15));
+                }
+                sum = sum.add(value.reinterpretAsFloats());
             }
-            FloatVector.fromArray(FLOATS, scores, firstRow + row)
-                    .add(value.reinterpretAsFloats())
-                    .intoArray(scores, firstRow + row);
+            sum.intoArray(scores, firstRow + row);
         }
     }
 
     /** Eight permutes for four flows would cost more. */
-    private static void addOneByOne(byte[] leaves, float[] values, float[] scores, int firstRow, int rows) {
+    private static void addOneByOne(byte[] leaves, int[] values, float[] scores, int firstRow, int rows) {
         for (int row = 0; row < rows; row++) {
             scores[firstRow + row] = scores[firstRow + row]
-                    + values[leaves[row]]
-                    + values[leaves[row + GROUP] + MAX_LEAVES]
-                    + values[leaves[row + 2 * GROUP] + 2 * MAX_LEAVES]
-                    + values[leaves[row + 3 * GROUP] + 3 * MAX_LEAVES];
+                    + intBitsToFloat(values[leaves[row]])
+                    + intBitsToFloat(values[leaves[row + GROUP] + MAX_LEAVES])
+                    + intBitsToFloat(values[leaves[row + 2 * GROUP] + 2 * MAX_LEAVES])
+                    + intBitsToFloat(values[leaves[row + 3 * GROUP] + 3 * MAX_LEAVES]);
         }
     }
 }

@@ -94,6 +94,19 @@ class TreeScorerTest {
     }
 
     @Example
+    void scoresAModelWithMoreConditionsThanAKernelCanNumber() {
+        List<Tree> stumps = IntStream.range(0, TreeBundle.MAX_SETS)
+                .mapToObj(i -> new Tree(
+                        0, List.of(new Tree.Split(i % 64, (float) i, MissingRule.NAN_LEFT, 1)), new float[] {0, 1}))
+                .toList();
+        TreeEnsemble ensemble = new TreeEnsemble(1, 64, stumps);
+        TreeScorer scorer = new TreeScorer(ensemble, 8);
+        Arrays.setAll(scorer.features(), _ -> new float[] {-1, 5, 900, 40_000, 65_400, 65_500, 65_534, 70_000});
+
+        assertEqualsPlainWalk(ensemble, scorer, 8);
+    }
+
+    @Example
     void givesTheFirstBestClassAndItsProbability() {
         float ln3 = (float) Math.log(3);
         TreeScorer scorer = constantScorer(1000, 1000 + ln3, 1000 + ln3, -1000);
