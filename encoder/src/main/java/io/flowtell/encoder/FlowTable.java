@@ -216,6 +216,14 @@ public final class FlowTable implements BlockRing.Handler {
         shard.flows.free(cell);
     }
 
+    /** @param chosen a bit for each cell of the page that begins at {@code first} */
+    private void removeAll(Shard shard, int first, int chosen) {
+        lookAhead.fetchIndexEntries(shard, first, chosen);
+        for (int left = chosen; left != 0; left &= left - 1) {
+            remove(shard, first + Integer.numberOfTrailingZeros(left));
+        }
+    }
+
     private void endAll() {
         for (Shard shard : shards) {
             for (int position = 0; position < shard.flows.extent(); position++) {
@@ -229,13 +237,16 @@ public final class FlowTable implements BlockRing.Handler {
     }
 
     private int endIdle(Shard shard) {
-        for (int position = 0; position < shard.flows.extent(); position++) {
-            int cell = shard.flows.cellAt(position);
-            if (shard.flows.isInUse(cell) && isIdle(flow.wrap(flowAddress(cell)))) {
-                remove(shard, cell);
+        int extent = shard.flows.extent();
+        for (int position = 0; position < extent; position += Slab.PAGE_CELLS) {
+            int first = shard.flows.cellAt(position);
+            int idle = 0;
+            for (int i = 0; i < Math.min(Slab.PAGE_CELLS, extent - position); i++) {
+                idle |= shard.flows.isInUse(first + i) && isIdle(flow.wrap(flowAddress(first + i))) ? 1 << i : 0;
             }
+            removeAll(shard, first, idle);
         }
-        return shard.flows.extent();
+        return extent;
     }
 
     private int decideOverdue(Shard shard) {
@@ -256,12 +267,14 @@ public final class FlowTable implements BlockRing.Handler {
             // Whatever the timestamps, this cannot overflow or exceed the longest silence, so a cell is always freed.
             averageNs += Math.floorDiv(silenceNs(flow.wrap(flowAddress(cell))), Slab.PAGE_CELLS);
         }
-        for (int cell = first; cell < first + Slab.PAGE_CELLS; cell++) {
-            if (silenceNs(flow.wrap(flowAddress(cell))) >= averageNs) {
+        int oldest = 0;
+        for (int i = 0; i < Slab.PAGE_CELLS; i++) {
+            if (silenceNs(flow.wrap(flowAddress(first + i))) >= averageNs) {
                 counters[FlowCounter.EVICTED.ordinal()] += isIdle(flow) || flow.isClosed() ? 0 : 1;
-                remove(shard, cell);
+                oldest |= 1 << i;
             }
         }
+        removeAll(shard, first, oldest);
     }
 
     /** As {@link #evict}, for the flows of one page that have waited longest. */

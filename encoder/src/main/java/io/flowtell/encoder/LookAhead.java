@@ -47,6 +47,16 @@ final class LookAhead {
         return likelyCells;
     }
 
+    /** For flows about to be removed: those of the cells from {@code first} on that have a bit in {@code chosen}. */
+    void fetchIndexEntries(Shard shard, int first, int chosen) {
+        long sum = 0;
+        for (int left = chosen; left != 0; left &= left - 1) {
+            sum += shard.index.touch(flow.wrap(flows.address(first + Integer.numberOfTrailingZeros(left)))
+                    .hash());
+        }
+        touched = sum;
+    }
+
     private long touchIndexes(HeaderBlock block, int start, int count) {
         long sum = 0;
         for (int i = 0; i < count; i++) {

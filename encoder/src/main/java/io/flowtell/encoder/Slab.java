@@ -12,7 +12,8 @@ import static org.agrona.UnsafeApi.putInt;
  */
 final class Slab {
     static final int NONE = 0;
-    static final int PAGE_CELLS = 32;
+    /** As many as an int has bits, so that one can choose among a page's cells. */
+    static final int PAGE_CELLS = Integer.SIZE;
 
     private static final int IN_USE = -1;
 

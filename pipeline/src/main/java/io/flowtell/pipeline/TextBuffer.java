@@ -1,7 +1,6 @@
 package io.flowtell.pipeline;
 
 import static org.agrona.UnsafeApi.copyMemory;
-import static org.agrona.UnsafeApi.putByte;
 import static org.agrona.UnsafeApi.putLongUnaligned;
 
 import java.nio.ByteBuffer;
@@ -19,7 +18,6 @@ final class TextBuffer {
     private static final long NANOS_PER_SECOND = 1_000_000_000;
     private static final int SECONDS_PER_DAY = 86_400;
     private static final long ASCII_ZEROS = 0x3030303030303030L;
-    private static final byte[] HEX_DIGITS = "0123456789abcdef".getBytes(StandardCharsets.US_ASCII);
 
     /** For each octet, its digits and a dot in the low half, first character lowest, and their count in the high. */
     private static final long[] OCTETS = new long[256];
@@ -151,25 +149,45 @@ final class TextBuffer {
             putWord(0x3A_66666666_3A3AL, 7).putIpv4((int) low); // "::ffff:"
             return;
         }
-        int gapEnd = 0;
-        int gapLength = 1;
-        for (int group = 0, run = 0; group < 8; group++) {
-            run = group(high, low, group) == 0 ? run + 1 : 0;
-            if (run > gapLength) {
-                gapLength = run;
-                gapEnd = group + 1;
-            }
+        // Each step shortens every run of zero groups by one, so the last runs left were the longest.
+        int runStarts = 0;
+        int gapLength = 0;
+        for (int runs = zeroGroups(high) | zeroGroups(low) << 4; runs != 0; runs &= runs >> 1) {
+            runStarts = runs;
+            gapLength++;
         }
-        int group = 0;
-        while (group < 8) {
-            if (group == gapEnd - gapLength) {
-                putWord(':' << 8 | ':', 2);
-                group = gapEnd;
-            } else {
-                putWord(':', group == 0 || group == gapEnd ? 0 : 1).putHex(group(high, low, group));
-                group++;
-            }
+        int gapStart = gapLength > 1 ? Integer.numberOfTrailingZeros(runStarts) : 8;
+        int gapEnd = Math.min(gapStart + gapLength, 8);
+        long at = putGroups(cursor, high, low, 0, gapStart);
+        if (gapStart < 8) {
+            store(at, ':' << 8 | ':');
+            at = putGroups(at + (gapStart == 0 ? 2 : 1), high, low, gapEnd, 8);
         }
+        cursor = gapStart < 8 && gapEnd == 8 ? at : at - 1;
+    }
+
+    /** A bit for each of the half's four groups that is zero, the first group lowest. */
+    private static int zeroGroups(long half) {
+        int zeros = 0;
+        for (int group = 0; group < 4; group++) {
+            zeros |= (group(half, half, group) - 1) >>> 31 << group;
+        }
+        return zeros;
+    }
+
+    /** Writes groups, each followed by a colon, and returns the address after them. */
+    private static long putGroups(long start, long high, long low, int from, int to) {
+        long at = start;
+        for (int group = from; group < to; group++) {
+            int value = group(high, low, group);
+            int leadingZeros = (Integer.numberOfLeadingZeros(value | 1) - 16) / 4;
+            int nibbles = value >> 12 | (value & 0xF00) | (value & 0xF0) << 12 | (value & 0xF) << 24;
+            int letters = ((nibbles + 0x06060606) >> 4) & 0x01010101;
+            long characters = (long) ':' << 32 | (nibbles + (int) ASCII_ZEROS + letters * ('a' - '9' - 1));
+            store(at, characters >>> (leadingZeros * Byte.SIZE));
+            at += 5 - leadingZeros;
+        }
+        return at;
     }
 
     /** The product moves each of the low four bits to the bottom of its own odd byte. */
@@ -180,12 +198,6 @@ final class TextBuffer {
 
     private static int group(long high, long low, int group) {
         return (int) ((group < 4 ? high : low) >>> (48 - 16 * (group & 3))) & 0xFFFF;
-    }
-
-    private void putHex(int value) {
-        for (int shift = (31 - Integer.numberOfLeadingZeros(value | 1)) & ~3; shift >= 0; shift -= 4) {
-            putByte(cursor++, HEX_DIGITS[(value >> shift) & 0xF]);
-        }
     }
 
     private void cacheDate(long day) {
