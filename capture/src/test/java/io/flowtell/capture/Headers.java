@@ -5,8 +5,10 @@ import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 
 /** Builds packets from the inside out: each method wraps bytes in one more header. Checksums are left at 0. */
 public final class Headers {
@@ -32,6 +34,28 @@ public final class Headers {
             header.putInt(0x60000000).putInt(payload.length << 16 | protocol << 8 | 64);
         }
         return join(header.array(), from, to, payload);
+    }
+
+    /** Splits an IP packet without options into fragments that carry this many bytes, a multiple of 8. */
+    public static List<byte[]> fragments(byte[] ip, int id, int size) {
+        boolean ipv6 = ip[0] >> 4 == 6;
+        byte[] header = Arrays.copyOf(ip, ipv6 ? 40 : 20);
+        List<byte[]> fragments = new ArrayList<>();
+        for (int start = header.length; start < ip.length; start += size) {
+            byte[] part = Arrays.copyOfRange(ip, start, Math.min(start + size, ip.length));
+            int offset = start - header.length;
+            int more = start + size < ip.length ? 1 : 0;
+            if (ipv6) {
+                part = join(hex("%02x00 %04x %08x".formatted(ip[6], offset | more, id)), part);
+                ByteBuffer.wrap(header).putChar(4, (char) part.length).put(6, (byte) 44);
+            } else {
+                ByteBuffer.wrap(header)
+                        .putChar(2, (char) (20 + part.length))
+                        .putInt(4, id << 16 | more << 13 | offset / 8);
+            }
+            fragments.add(join(header, part));
+        }
+        return fragments;
     }
 
     /** The options must fill whole words. */
