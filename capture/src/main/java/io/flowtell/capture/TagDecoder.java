@@ -74,7 +74,10 @@ final class TagDecoder {
                 return SkipReason.TOO_DEEP.code();
             }
             if (!frame.holds(at + length)) {
-                return CUT;
+                // LLC without SNAP may be shorter.
+                return type <= MAX_LENGTH_FIELD && frame.holds(at + 1) && frame.u8(at) != SNAP_SIGNATURE >> 16
+                        ? NOT_IP
+                        : CUT;
             }
             int next = frame.u16(at + length - 2);
             switch (type) {

@@ -41,7 +41,7 @@ final class WlanDecoder {
             return CUT;
         }
         int length = frame.u16LittleEndian(start + 2);
-        if (!frame.holds(start + length + HEADER_BYTES)) {
+        if (!frame.holds(start + length + 2)) {
             return CUT;
         }
         int field = RADIOTAP_HEADER_BYTES;
