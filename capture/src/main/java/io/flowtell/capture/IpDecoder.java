@@ -3,7 +3,8 @@ package io.flowtell.capture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decodes IPv4 (RFC 791) and IPv6 with its extension headers (RFC 8200), and any authentication header (RFC 4302), up to the start of the transport header.
+ * Decodes IPv4 (RFC 791) and IPv6 with its extension headers (RFC 8200), and any authentication header (RFC 4302),
+ * up to the start of the transport header.
  *
  * <pre>
  * IPv4  0 version, header words   2 total length   4 id   6 flags, fragment offset   9 protocol   12 source   16 destination
@@ -72,7 +73,9 @@ final class IpDecoder {
         packet.destinationLow = frame.i64(offset + 32);
         packet.protocol = frame.u8(offset + 6);
         packet.ipHeaderLength = IPV6_HEADER_BYTES;
-        packet.ipLength = payloadLength == 0 ? offloadedLength(frame, offset) : IPV6_HEADER_BYTES + payloadLength;
+        packet.ipLength = payloadLength == 0 && packet.protocol != IpProtocol.NO_NEXT_HEADER
+                ? offloadedLength(frame, offset)
+                : IPV6_HEADER_BYTES + payloadLength;
         packet.ipId = 0;
         packet.moreFragments = false;
         packet.laterFragment = false;

@@ -11,6 +11,7 @@ public final class IpProtocol {
     static final int ROUTING = 43;
     static final int FRAGMENT = 44;
     static final int AUTHENTICATION = 51;
+    static final int NO_NEXT_HEADER = 59;
     static final int DESTINATION_OPTIONS = 60;
 
     private IpProtocol() {}
