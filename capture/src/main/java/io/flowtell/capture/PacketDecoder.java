@@ -56,7 +56,7 @@ public final class PacketDecoder {
         for (int depth = 0; TunnelDecoder.mayCarry(packet) && !packet.laterFragment; depth++) {
             int outerOffset = packet.ipOffset;
             int outerSegment = tags.segment();
-            long outerEnd = packet.moreFragments ? Long.MAX_VALUE : outerOffset + packet.ipLength;
+            long outerEnd = TunnelDecoder.mayCarryPart(packet) ? Long.MAX_VALUE : outerOffset + packet.ipLength;
             long datagram = packet.moreFragments ? packet.datagram() : packet.outerDatagram;
             int innerOffset = tunnels.findInnerIp(frame, packet);
             if (innerOffset < 0) {

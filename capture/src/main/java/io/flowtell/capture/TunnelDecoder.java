@@ -44,6 +44,8 @@ final class TunnelDecoder {
     private static final int CAPWAP_FRAGMENT_OR_KEEP_ALIVE = 0x88;
     private static final int TEREDO_AUTHENTICATION = 1;
     private static final int TEREDO_ORIGIN = 0;
+    private static final int TEREDO_PREFIX = 0x2001_0000;
+    private static final int LINK_LOCAL_PREFIX = 0xFE80_0000;
 
     private final TagDecoder tags;
     private final WlanDecoder wlan;
@@ -58,6 +60,11 @@ final class TunnelDecoder {
         return packet.protocol == IpProtocol.UDP
                 ? isTunnelPort(packet.destinationPort) || isTunnelPort(packet.sourcePort)
                 : packet.protocol != IpProtocol.TCP;
+    }
+
+    /** Whether the inner packet may be longer than the tunnel's: in a first fragment, or from a mirror that truncates. */
+    static boolean mayCarryPart(Packet packet) {
+        return packet.moreFragments || packet.protocol == GRE;
     }
 
     int findInnerIp(Frame frame, Packet packet) {
@@ -94,7 +101,7 @@ final class TunnelDecoder {
             case GENEVE_PORT -> geneve(frame, start);
             case GTP_USER_PORT -> gtp(frame, start);
             case GRE_PORT -> gre(frame, start);
-            case MPLS_PORT -> tags.follow(frame, TagDecoder.MPLS, start);
+            case MPLS_PORT -> mplsOverUdp(frame, start, start + packet.payloadLength);
             case CAPWAP_DATA_PORT -> capwap(frame, start);
             default -> teredo(frame, start);
         };
@@ -171,6 +178,17 @@ final class TunnelDecoder {
         return body;
     }
 
+    /** RFC 7510. Any bytes pass for labels, so an IP packet right behind them must fill the datagram. */
+    private int mplsOverUdp(Frame frame, int start, int end) {
+        int ip = tags.follow(frame, TagDecoder.MPLS, start);
+        if (ip < 0 || !frame.holds(ip + IpDecoder.IPV4_HEADER_BYTES)) {
+            return NOT_IP;
+        }
+        int before = frame.u16(ip - 2);
+        int length = frame.u8(ip) >> 4 == 6 ? IpDecoder.IPV6_HEADER_BYTES + frame.u16(ip + 4) : frame.u16(ip + 2);
+        return before == TagDecoder.IPV4 || before == TagDecoder.IPV6 || ip + length == end ? ip : NOT_IP;
+    }
+
     /** RFC 5415. */
     private int capwap(Frame frame, int start) {
         int first = frame.i32(start);
@@ -181,12 +199,22 @@ final class TunnelDecoder {
         return (first & CAPWAP_NATIVE_FRAME) != 0 ? wlan.tunnelledFrame(frame, body) : tags.ethernet(frame, body);
     }
 
-    /** RFC 4380. */
+    /** RFC 4380. It needs no header, so the IPv6 packet must have an address that Teredo uses. */
     private static int teredo(Frame frame, int start) {
         int body = start;
         if (frame.u16(body) == TEREDO_AUTHENTICATION) {
             body += 13 + frame.u8(body + 2) + frame.u8(body + 3);
         }
-        return frame.holds(body + 2) && frame.u16(body) == TEREDO_ORIGIN ? body + 8 : body;
+        if (frame.holds(body + 2) && frame.u16(body) == TEREDO_ORIGIN) {
+            body += 8;
+        }
+        if (!frame.holds(body + IpDecoder.IPV6_HEADER_BYTES) || frame.u8(body) >> 4 != 6) {
+            return NOT_IP;
+        }
+        return isTeredoPrefix(frame.i32(body + 8)) || isTeredoPrefix(frame.i32(body + 24)) ? body : NOT_IP;
+    }
+
+    private static boolean isTeredoPrefix(int prefix) {
+        return prefix == TEREDO_PREFIX || prefix == LINK_LOCAL_PREFIX;
     }
 }
