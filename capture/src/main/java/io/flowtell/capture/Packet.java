@@ -160,7 +160,9 @@ public final class Packet {
     /** What the fragments of one datagram share; never 0. IPv6 fragments need not agree on the protocol. */
     long datagram() {
         long digest = mix(mix(mix(mix(mix(segment, sourceHigh), sourceLow), destinationHigh), destinationLow), ipId);
-        return mix(digest, ipv6 ? -1 : protocol) | 1;
+        // Only the first fragment shows the protocol behind an authentication header.
+        boolean authenticated = transportOffset > ipOffset + ipHeaderLength;
+        return mix(digest, ipv6 ? -1 : authenticated ? IpProtocol.AUTHENTICATION : protocol) | 1;
     }
 
     private static long mix(long digest, long value) {
