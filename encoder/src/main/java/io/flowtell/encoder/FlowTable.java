@@ -62,6 +62,7 @@ public final class FlowTable implements BlockRing.Handler {
 
     @Override
     public void onBlock(HeaderBlock block, boolean caughtUp) {
+        long flowsBefore = count(FlowCounter.FLOWS);
         for (int start = 0; start < block.count(); start += LookAhead.RECORDS) {
             onPackets(block, start, Math.min(LookAhead.RECORDS, block.count() - start));
         }
@@ -70,8 +71,9 @@ public final class FlowTable implements BlockRing.Handler {
             endAll();
         }
         boolean idle = caughtUp && block.then() == HeaderBlock.Then.PAUSE;
-        deadlineSweep.advance(nowNs, block.count(), idle);
-        idleSweep.advance(nowNs, block.count(), idle);
+        long newFlows = count(FlowCounter.FLOWS) - flowsBefore;
+        deadlineSweep.advance(nowNs, newFlows, block.count(), idle);
+        idleSweep.advance(nowNs, newFlows, block.count(), idle);
         if (idle) {
             flushBatch();
             listener.onPause();

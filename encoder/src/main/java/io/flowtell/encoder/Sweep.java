@@ -4,11 +4,16 @@ import java.util.function.ToIntFunction;
 
 /**
  * Paces repeated passes over a worker's shards. Timeouts are also checked whenever a packet meets its flow, so a pass
- * changes no result, only how soon it comes. That lets the work be capped at a few cells a packet, however fast packet
+ * changes no result, only how soon it comes. That lets the work be capped at a few cells a flow, however fast packet
  * time runs.
  */
 final class Sweep {
-    private static final int CELLS_PER_PACKET = 2;
+    /** More than one, so that passes free cells faster than flows take them. */
+    private static final int CELLS_PER_FLOW = 3;
+
+    /** Keeps passes going on a busy link with few new flows. */
+    private static final int PACKETS_PER_CELL = 8;
+
     private static final int CELLS_PER_VISIT = 16;
 
     private final Shard[] shards;
@@ -26,8 +31,8 @@ final class Sweep {
     }
 
     /** @param idle whether there is nothing else to do, so that the cap does not apply */
-    void advance(long nowNs, int packets, boolean idle) {
-        credit = Math.min(credit, 0) + (long) CELLS_PER_PACKET * packets;
+    void advance(long nowNs, long newFlows, int packets, boolean idle) {
+        credit = Math.min(credit, 0) + CELLS_PER_FLOW * newFlows + Math.ceilDiv(packets, PACKETS_PER_CELL);
         if (idle) {
             // The shards that a pass under way has left behind may have fallen due since.
             next = 0;

@@ -207,7 +207,7 @@ class FlowLifetimeTest {
         Sweep sweep = new Sweep(new Shard[1], 100, shard -> passes.incrementAndGet());
         long nowNs = 0;
         for (int step = 0; step < 20; step++, nowNs += Long.MAX_VALUE / 7 - 1000) {
-            sweep.advance(nowNs, 0, true);
+            sweep.advance(nowNs, 0, 0, true);
         }
 
         assertThat(passes).hasValue(20);
