@@ -49,7 +49,11 @@ public final class Main implements Callable<Integer> {
     public static void main(String[] args) {
         // No option has these types, and picocli would load their classes to find out.
         System.setProperty("picocli.converters.excludes", "java.(sql|time).*");
-        System.exit(run(Terminal.system(), args));
+        int status = run(Terminal.system(), args);
+        // Returning is quicker: System.exit first sets up a logger.
+        if (status != 0) {
+            System.exit(status);
+        }
     }
 
     static int run(Terminal terminal, String... args) {
