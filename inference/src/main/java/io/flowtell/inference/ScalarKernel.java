@@ -28,7 +28,7 @@ final class ScalarKernel implements LaneKernel {
         int runs = Math.ceilDiv(rows, Long.BYTES);
         descend(trees.splits, at);
         for (int tree = 0; tree < TREES; tree++) {
-            numberLeaves(tree, trees.leafCounts[tree], runs);
+            numberLeaves(tree, trees.leafCount, runs);
         }
         for (int run = 0; run < runs; run++) {
             addEightRows(run, trees.leafBits, scores, firstRow + run * Long.BYTES);
@@ -48,10 +48,12 @@ final class ScalarKernel implements LaneKernel {
         long bit2 = 0;
         long bit3 = 0;
         long bit4 = 0;
-        for (int leaf = tree * MAX_LEAVES; leaf < tree * MAX_LEAVES + leafCount; leaf += 4) {
-            long upper = at[leaf + 2] | at[leaf + 3];
-            long any = at[leaf] | at[leaf + 1] | upper;
-            bit0 = (bit0 & ~any) | (at[leaf + 1] & ~upper) | at[leaf + 3];
+        for (int leaf = 0; leaf < leafCount; leaf += 4) {
+            int set = leaf * TREES + tree;
+            long three = at[set + 3 * TREES];
+            long upper = at[set + 2 * TREES] | three;
+            long any = at[set] | at[set + TREES] | upper;
+            bit0 = (bit0 & ~any) | (at[set + TREES] & ~upper) | three;
             bit1 = (bit1 & ~any) | upper;
             bit2 = (bit2 & ~any) | (any & -(leaf >> 2 & 1));
             bit3 = (bit3 & ~any) | (any & -(leaf >> 3 & 1));

@@ -7,7 +7,8 @@ import java.util.function.ToIntFunction;
 
 /**
  * Four small trees of one class, laid out for a {@link LaneKernel}. A tree's splits wait for each other, so four trees'
- * are interleaved, level by level. Tree {@code t} has the leaves from {@code t * MAX_LEAVES} on. Immutable.
+ * are interleaved, level by level. Leaf {@code n} of tree {@code t} is set {@code n * TREES + t}, so that a wide
+ * vector spans neighbouring trees. Immutable.
  */
 final class TreeBundle {
     static final int TREES = 4;
@@ -27,8 +28,8 @@ final class TreeBundle {
      */
     final char[] splits;
 
-    /** For each tree, rounded up to a multiple of four with leaves that no flow reaches. */
-    final int[] leafCounts = new int[TREES];
+    /** The same for each tree: the most that any has, rounded up to a multiple of four, with leaves that no flow reaches. */
+    final int leafCount;
 
     /** The bits of the leaves' floats. As ints they stay in registers, since no store to a score can change them. */
     final int[] leafBits = new int[TREES * MAX_LEAVES];
@@ -38,36 +39,35 @@ final class TreeBundle {
     /** @param trees up to four that each {@link #fits}; the others add 0 */
     TreeBundle(List<Tree> trees, ToIntFunction<Tree.Split> conditionOf) {
         Queue<Subtree> queue = new ArrayDeque<>();
-        int splitCount = 0;
-        for (int t = 0; t < TREES; t++) {
-            leafCounts[t] = t < trees.size() ? (trees.get(t).leafCount() + 3) & ~3 : 4;
-            splitCount += leafCounts[t] - 1;
+        int mostLeaves = 1;
+        for (Tree tree : trees) {
+            mostLeaves = Math.max(mostLeaves, tree.leafCount());
         }
-        splits = new char[3 * splitCount];
-        int last = splitCount;
+        leafCount = (mostLeaves + 3) & ~3;
+        int last = TREES * (leafCount - 1);
+        splits = new char[3 * last];
         for (int t = 0; t < TREES; t++) {
-            int first = t * MAX_LEAVES;
             int leaves = t < trees.size() ? trees.get(t).leafCount() : 1;
             if (t < trees.size()) {
-                queue.add(new Subtree(trees.get(t).splits(), 0, first, leaves));
+                queue.add(new Subtree(trees.get(t).splits(), 0, t, leaves));
                 float[] values = trees.get(t).leafValues();
                 for (int leaf = 0; leaf < leaves; leaf++) {
-                    leafBits[first + leaf] = Float.floatToRawIntBits(values[leaf]);
+                    leafBits[t * MAX_LEAVES + leaf] = Float.floatToRawIntBits(values[leaf]);
                 }
             }
-            for (int unused = leaves; unused < leafCounts[t]; unused++) {
-                setSplit(--last, NEVER, first, first + unused);
+            for (int unused = leaves; unused < leafCount; unused++) {
+                setSplit(--last, NEVER, t, t + unused * TREES);
             }
         }
-
         for (int count = 0; !queue.isEmpty(); ) {
             Subtree next = queue.remove();
             if (next.leaves > 1) {
                 Tree.Split split = next.splits.get(next.root);
                 int left = split.leftLeaves();
-                setSplit(count++, conditionOf.applyAsInt(split), next.firstLeaf, next.firstLeaf + left);
+                int rightLeaf = next.firstLeaf + left * TREES;
+                setSplit(count++, conditionOf.applyAsInt(split), next.firstLeaf, rightLeaf);
                 queue.add(new Subtree(next.splits, next.root + 1, next.firstLeaf, left));
-                queue.add(new Subtree(next.splits, next.root + left, next.firstLeaf + left, next.leaves - left));
+                queue.add(new Subtree(next.splits, next.root + left, rightLeaf, next.leaves - left));
             }
         }
     }

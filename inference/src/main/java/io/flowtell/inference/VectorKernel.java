@@ -36,9 +36,11 @@ final class VectorKernel implements LaneKernel {
             VectorShape.forBitSize(Math.min(256, WIDEST_BITS)).withLanes(long.class);
     private static final VectorSpecies<Integer> INTS =
             VectorShape.forBitSize(WIDEST_BITS).withLanes(int.class);
+    private static final VectorSpecies<Long> LONGS = INTS.withLanes(long.class);
     private static final VectorSpecies<Float> FLOATS = INTS.withLanes(float.class);
     private static final int SET_BYTES = SETS.vectorByteSize();
     private static final long ALL_SETS_BYTES = (long) TreeBundle.MAX_SETS * SET_BYTES;
+    private static final int BUNDLE_BYTES = TREES * SET_BYTES;
     private static final int GROUP = SETS.vectorBitSize();
     private static final int INT_LANES = INTS.length();
     private static final ByteOrder ORDER = ByteOrder.nativeOrder();
@@ -59,11 +61,11 @@ final class VectorKernel implements LaneKernel {
         Arrays.setAll(NUMBER_BITS, i -> -(i >> (2 + i % 4) & 1));
     }
 
-    /** For each tree and row, a leaf number. */
+    /** A leaf number for each row and tree, at {@link #leafIndex}. */
     private final byte[] leaves = new byte[TREES * GROUP];
 
     /** The sets, off-heap, where they can be kept from straddling cache lines. */
-    private final MemorySegment aligned = Arena.ofAuto().allocate(ALL_SETS_BYTES, SET_BYTES);
+    private final MemorySegment aligned = Arena.ofAuto().allocate(ALL_SETS_BYTES, LONGS.vectorByteSize());
 
     @Override
     public int words() {
@@ -79,8 +81,8 @@ final class VectorKernel implements LaneKernel {
     @Override
     public void addTrees(TreeBundle trees, float[] scores, int firstRow, int rows) {
         descend(trees.splits, aligned);
-        for (int tree = 0; tree < TREES; tree++) {
-            numberLeaves(aligned, tree, trees.leafCounts[tree], leaves);
+        for (int tree = 0; tree < TREES; tree += WIDEST_BITS / GROUP) {
+            numberLeaves(aligned, tree, trees.leafCount, leaves);
         }
         if (INT_LANES < 8) {
             addOneByOne(leaves, trees.leafBits, scores, firstRow, rows);
@@ -99,22 +101,22 @@ final class VectorKernel implements LaneKernel {
         }
     }
 
-    /** From the last four leaves back, so that a flow takes its number from the first step that finds it. */
+    /** From the last four leaves back, so that a flow takes its number from the first step that finds it. The widest vectors take two trees at once. */
     private static void numberLeaves(MemorySegment sets, int tree, int leafCount, byte[] leaves) {
         MemorySegment at = sets.asSlice(0, ALL_SETS_BYTES);
-        LongVector bit0 = LongVector.zero(SETS);
+        LongVector bit0 = LongVector.zero(LONGS);
         LongVector bit1 = bit0;
         LongVector bit2 = bit0;
         LongVector bit3 = bit0;
         LongVector bit4 = bit0;
         LongVector found = bit0;
         for (int leaf = leafCount - 4; leaf >= 0; leaf -= 4) {
-            long offset = (long) ((tree * MAX_LEAVES + leaf) & 0xFF) * SET_BYTES;
-            LongVector three = LongVector.fromMemorySegment(SETS, at, offset + 3L * SET_BYTES, ORDER);
-            LongVector upper = LongVector.fromMemorySegment(SETS, at, offset + 2L * SET_BYTES, ORDER)
+            long offset = (long) ((leaf * TREES + tree) & 0xFF) * SET_BYTES;
+            LongVector three = LongVector.fromMemorySegment(LONGS, at, offset + 3L * BUNDLE_BYTES, ORDER);
+            LongVector upper = LongVector.fromMemorySegment(LONGS, at, offset + 2L * BUNDLE_BYTES, ORDER)
                     .or(three);
-            LongVector one = LongVector.fromMemorySegment(SETS, at, offset + SET_BYTES, ORDER);
-            LongVector here = LongVector.fromMemorySegment(SETS, at, offset, ORDER)
+            LongVector one = LongVector.fromMemorySegment(LONGS, at, offset + BUNDLE_BYTES, ORDER);
+            LongVector here = LongVector.fromMemorySegment(LONGS, at, offset, ORDER)
                     .or(one)
                     .or(upper)
                     .lanewise(AND_NOT, found);
@@ -134,7 +136,7 @@ final class VectorKernel implements LaneKernel {
         LongVector runs15 = odd01.and(EVEN_PAIRS).or(odd23.lanewise(LSHL, 2).and(~EVEN_PAIRS));
         LongVector runs26 = even01.lanewise(LSHR, 2).and(EVEN_PAIRS).or(even23.and(~EVEN_PAIRS));
         LongVector runs37 = odd01.lanewise(LSHR, 2).and(EVEN_PAIRS).or(odd23.and(~EVEN_PAIRS));
-        int first = tree * GROUP;
+        int first = tree * SET_BYTES;
         runs04.and(LOW_NIBBLES)
                 .or(bit4.lanewise(LSHL, 4).and(FIFTH_BITS))
                 .reinterpretAsBytes()
@@ -142,35 +144,40 @@ final class VectorKernel implements LaneKernel {
         runs15.and(LOW_NIBBLES)
                 .or(bit4.lanewise(LSHL, 3).and(FIFTH_BITS))
                 .reinterpretAsBytes()
-                .intoArray(leaves, first + SET_BYTES);
+                .intoArray(leaves, first + BUNDLE_BYTES);
         runs26.and(LOW_NIBBLES)
                 .or(bit4.lanewise(LSHL, 2).and(FIFTH_BITS))
                 .reinterpretAsBytes()
-                .intoArray(leaves, first + 2 * SET_BYTES);
+                .intoArray(leaves, first + 2 * BUNDLE_BYTES);
         runs37.and(LOW_NIBBLES)
                 .or(bit4.lanewise(LSHL, 1).and(FIFTH_BITS))
                 .reinterpretAsBytes()
-                .intoArray(leaves, first + 3 * SET_BYTES);
+                .intoArray(leaves, first + 3 * BUNDLE_BYTES);
         runs04.lanewise(LSHR, 4)
                 .and(LOW_NIBBLES)
                 .or(bit4.and(FIFTH_BITS))
                 .reinterpretAsBytes()
-                .intoArray(leaves, first + 4 * SET_BYTES);
+                .intoArray(leaves, first + 4 * BUNDLE_BYTES);
         runs15.lanewise(LSHR, 4)
                 .and(LOW_NIBBLES)
                 .or(bit4.lanewise(LSHR, 1).and(FIFTH_BITS))
                 .reinterpretAsBytes()
-                .intoArray(leaves, first + 5 * SET_BYTES);
+                .intoArray(leaves, first + 5 * BUNDLE_BYTES);
         runs26.lanewise(LSHR, 4)
                 .and(LOW_NIBBLES)
                 .or(bit4.lanewise(LSHR, 2).and(FIFTH_BITS))
                 .reinterpretAsBytes()
-                .intoArray(leaves, first + 6 * SET_BYTES);
+                .intoArray(leaves, first + 6 * BUNDLE_BYTES);
         runs37.lanewise(LSHR, 4)
                 .and(LOW_NIBBLES)
                 .or(bit4.lanewise(LSHR, 3).and(FIFTH_BITS))
                 .reinterpretAsBytes()
-                .intoArray(leaves, first + 7 * SET_BYTES);
+                .intoArray(leaves, first + 7 * BUNDLE_BYTES);
+    }
+
+    /** Where the first tree's leaf lies; each next tree's is a set's length on. */
+    private static int leafIndex(int row) {
+        return (row & -SET_BYTES) * TREES + (row & (SET_BYTES - 1));
     }
 
     private static void addPermuted(byte[] leaves, int[] values, float[] scores, int firstRow) {
@@ -178,7 +185,7 @@ final class VectorKernel implements LaneKernel {
             FloatVector sum = FloatVector.fromArray(FLOATS, scores, firstRow + row);
             for (int tree = 0; tree < TREES; tree++) {
                 int first = tree * MAX_LEAVES;
-                IntVector leaf = (IntVector) ByteVector.fromArray(LEAF_BYTES, leaves, tree * GROUP + row)
+                IntVector leaf = (IntVector) ByteVector.fromArray(LEAF_BYTES, leaves, leafIndex(row) + tree * SET_BYTES)
                         .convertShape(B2I, INTS, 0);
                 IntVector values0 = IntVector.fromArray(INTS, values, first);
                 IntVector values1 = IntVector.fromArray(INTS, values, first + INT_LANES);
@@ -203,10 +210,10 @@ final class VectorKernel implements LaneKernel {
     private static void addOneByOne(byte[] leaves, int[] values, float[] scores, int firstRow, int rows) {
         for (int row = 0; row < rows; row++) {
             scores[firstRow + row] = scores[firstRow + row]
-                    + intBitsToFloat(values[leaves[row]])
-                    + intBitsToFloat(values[leaves[row + GROUP] + MAX_LEAVES])
-                    + intBitsToFloat(values[leaves[row + 2 * GROUP] + 2 * MAX_LEAVES])
-                    + intBitsToFloat(values[leaves[row + 3 * GROUP] + 3 * MAX_LEAVES]);
+                    + intBitsToFloat(values[leaves[leafIndex(row)]])
+                    + intBitsToFloat(values[leaves[leafIndex(row) + SET_BYTES] + MAX_LEAVES])
+                    + intBitsToFloat(values[leaves[leafIndex(row) + 2 * SET_BYTES] + 2 * MAX_LEAVES])
+                    + intBitsToFloat(values[leaves[leafIndex(row) + 3 * SET_BYTES] + 3 * MAX_LEAVES]);
         }
     }
 }
