@@ -228,13 +228,19 @@ public final class FlowTable implements BlockRing.Handler {
 
     private void endAll() {
         for (Shard shard : shards) {
-            for (int position = 0; position < shard.flows.extent(); position++) {
-                int cell = shard.flows.cellAt(position);
-                if (shard.flows.isInUse(cell)) {
-                    end(shard, cell);
-                }
+            int extent = shard.flows.extent();
+            for (int position = 0; position < extent; position += Slab.PAGE_CELLS) {
+                endPage(shard, shard.flows.cellAt(position), Math.min(Slab.PAGE_CELLS, extent - position));
             }
             shard.clear();
+        }
+    }
+
+    private void endPage(Shard shard, int first, int cells) {
+        for (int cell = first; cell < first + cells; cell++) {
+            if (shard.flows.isInUse(cell)) {
+                end(shard, cell);
+            }
         }
     }
 
