@@ -80,8 +80,7 @@ final class ClassifyCommand implements Callable<Integer> {
         VerdictFormat rowFormat = format != null || outputFile == null ? format : formatOf(outputFile);
         Path output = outputFile == null ? Output.STANDARD : outputFile;
         try (CaptureFiles files = sources.open(modelFile, output)) {
-            Model model = (modelFile == null ? ModelFile.starter() : ModelFile.read(modelFile))
-                    .alsoDecoding(decoding.rules());
+            Model model = ModelFile.readOrStarter(modelFile).alsoDecoding(decoding.rules());
             if (rowFormat == null) {
                 printTotals(model, files);
             } else {

@@ -48,7 +48,7 @@ final class EvaluateCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Model model = modelFile == null ? ModelFile.starter() : ModelFile.read(modelFile);
+        Model model = ModelFile.readOrStarter(modelFile);
         Evaluation evaluation;
         try (TerminalProgress progress = new TerminalProgress(terminal)) {
             LabelledCaptures captures = LabelledCaptures.find(data, progress);

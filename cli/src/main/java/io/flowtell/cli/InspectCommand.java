@@ -21,7 +21,7 @@ final class InspectCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Output.print(terminal, Reports.model(modelFile == null ? ModelFile.starter() : ModelFile.read(modelFile)));
+        Output.print(terminal, Reports.model(ModelFile.readOrStarter(modelFile)));
         return 0;
     }
 }

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The envelope of a model file, big-endian. It is the same in every version, so any release can tell a newer file from a
@@ -43,6 +44,11 @@ public final class ModelFile {
         try (InputStream in = Files.newInputStream(file)) {
             return read(in, file.toString());
         }
+    }
+
+    /** As {@link #read}, or the {@link #starter} if the user named no file. */
+    public static Model readOrStarter(@Nullable Path file) throws IOException {
+        return file == null ? starter() : read(file);
     }
 
     /** Replaces the file in one step, so that a reader or a crash never meets half a model. */
