@@ -9,6 +9,7 @@ import io.flowtell.encoder.FlowRules;
 import io.flowtell.encoder.PacketNeeds;
 import io.flowtell.inference.Model;
 import io.flowtell.inference.Tree;
+import io.flowtell.inference.TreeEnsemble;
 import io.flowtell.inference.Validation;
 import io.flowtell.pipeline.LabelTotals;
 import io.flowtell.pipeline.Statistics;
@@ -53,10 +54,10 @@ final class Reports {
     }
 
     static String model(Model model) {
-        PacketNeeds needs = PacketNeeds.of(model.features());
+        PacketNeeds needs = model.needs();
         FlowRules rules = model.rules();
-        List<Tree> trees = model.trees().trees();
-        String fields = model.features().stream()
+        List<Tree> trees = ((TreeEnsemble) model.best().predictor()).trees();
+        String fields = model.best().features().stream()
                 .map(Feature::field)
                 .distinct()
                 .sorted()
@@ -74,10 +75,10 @@ final class Reports {
                         Tunnels        %s; VLAN and tunnel ids %s flows
 
                         """,
-                        Terminal.printable(model.name()),
+                        Terminal.printable(model.best().name()),
                         trees.size(),
                         trees.stream().mapToInt(Tree::leafCount).max().orElse(0),
-                        model.features().size(),
+                        model.best().features().size(),
                         fields,
                         needs.headerPackets(),
                         needs.dataPackets(),
@@ -101,7 +102,7 @@ final class Reports {
                     score(candidate.accuracy()),
                     score(candidate.weightedF1()),
                     score(candidate.macroF1()),
-                    candidate.name().equals(model.name()) ? "chosen" : "");
+                    candidate.name().equals(model.best().name()) ? "chosen" : "");
         }
         TextTable classes = new TextTable().row("label", "flows", "captures", "F1");
         for (int label = 0; label < model.labels().size(); label++) {

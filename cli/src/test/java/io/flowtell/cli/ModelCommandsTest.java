@@ -64,7 +64,7 @@ class ModelCommandsTest {
                         7)
                 .succeeded();
 
-        assertThat(ModelFile.read(custom).features())
+        assertThat(ModelFile.read(custom).best().features())
                 .extracting(Feature::name)
                 .containsExactly("server_port", "size_0");
     }

@@ -22,6 +22,11 @@ public record PacketNeeds(int headerPackets, int dataPackets) {
         return new PacketNeeds(headerPackets, dataPackets);
     }
 
+    /** Enough for both. */
+    public PacketNeeds or(PacketNeeds other) {
+        return new PacketNeeds(Math.max(headerPackets, other.headerPackets), Math.max(dataPackets, other.dataPackets));
+    }
+
     public boolean readsHeaders() {
         return headerPackets > 0;
     }

@@ -1,53 +1,87 @@
 package io.flowtell.inference;
 
 import io.flowtell.capture.DecodeRules;
-import io.flowtell.encoder.Feature;
 import io.flowtell.encoder.FlowRules;
+import io.flowtell.encoder.PacketNeeds;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Everything needed to label flows as they were labelled in training. Immutable.
  *
- * @param name the name of the feature set, which each verdict carries
- * @param labels one for each class of the trees
- * @param features one for each feature of the trees
+ * @param labels one for each class of the classifiers
  * @param knowsPartialFlows whether it was trained on TCP flows without a handshake; if not, it calls them unknown
+ * @param classifiers the pool, highest F1 first
  */
 public record Model(
-        String name,
         List<String> labels,
-        List<Feature> features,
         FlowRules rules,
         boolean knowsPartialFlows,
-        TreeEnsemble trees,
+        List<Classifier> classifiers,
         Validation validation) {
     /** The label of flows that the model cannot judge. */
     public static final String UNKNOWN = "unknown";
 
+    /** A flow keeps its label's number and its classifier's in 16 bits each. */
+    private static final int MAX_COUNT = Character.MAX_VALUE;
+
     public Model {
         labels = List.copyOf(labels);
-        features = List.copyOf(features);
+        classifiers = List.copyOf(classifiers);
         if (labels.isEmpty()
-                || labels.size() != trees.classCount()
+                || labels.size() > MAX_COUNT
                 || labels.size() != validation.classes().size()
-                || labels.size() != new HashSet<>(labels).size()
-                || features.size() != trees.featureCount()) {
-            throw new IllegalArgumentException("the labels or features do not match the trees");
+                || labels.size() != new HashSet<>(labels).size()) {
+            throw new IllegalArgumentException("the labels are repeated, or too few or too many");
         }
+        if (classifiers.isEmpty() || classifiers.size() > MAX_COUNT) {
+            throw new IllegalArgumentException("the classifiers are too few or too many");
+        }
+        Set<String> names = new HashSet<>();
+        double lowestF1 = 1;
+        for (Classifier classifier : classifiers) {
+            if (classifier.predictor().classCount() != labels.size()
+                    || !names.add(classifier.name())
+                    || classifier.f1() > lowestF1) {
+                throw new IllegalArgumentException("a classifier is repeated, out of order, or has other classes");
+            }
+            lowestF1 = classifier.f1();
+        }
+    }
+
+    public Classifier best() {
+        return classifiers.getFirst();
+    }
+
+    /** What a waiting flow must keep for any of the classifiers to decide it. */
+    public PacketNeeds needs() {
+        PacketNeeds needs = new PacketNeeds(0, 0);
+        for (Classifier classifier : classifiers) {
+            needs = needs.or(classifier.needs());
+        }
+        return needs;
+    }
+
+    /**
+     * The same model with a pool of one.
+     *
+     * @throws IllegalArgumentException if it has no classifier of that name
+     */
+    public Model only(String name) {
+        for (Classifier classifier : classifiers) {
+            if (classifier.name().equals(name)) {
+                return new Model(labels, rules, knowsPartialFlows, List.of(classifier), validation);
+            }
+        }
+        throw new IllegalArgumentException("the model has no classifier '" + name + "' (flowtell inspect lists them)");
     }
 
     /** The same model, also doing what these rules ask for. */
     public Model alsoDecoding(DecodeRules asked) {
         return new Model(
-                name,
-                labels,
-                features,
-                rules.withDecoding(rules.decoding().or(asked)),
-                knowsPartialFlows,
-                trees,
-                validation);
+                labels, rules.withDecoding(rules.decoding().or(asked)), knowsPartialFlows, classifiers, validation);
     }
 
     /** What a verdict's label number indexes: the labels, then {@link #UNKNOWN} unless it is one of them. */

@@ -22,18 +22,19 @@ final class ModelCodec {
     static byte[] encode(Model model) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         DataOutputStream out = new DataOutputStream(bytes);
-        writeText(out, model.name());
+        writeText(out, model.best().name());
         writeTexts(out, model.labels());
-        out.writeInt(model.features().size());
-        for (Feature feature : model.features()) {
+        out.writeInt(model.best().features().size());
+        for (Feature feature : model.best().features()) {
             writeText(out, feature.field().id());
             out.writeInt(feature.packet());
             out.writeInt(feature.bit());
         }
         writeRules(out, model.rules());
         out.writeBoolean(model.knowsPartialFlows());
-        out.writeInt(model.trees().trees().size());
-        for (Tree tree : model.trees().trees()) {
+        List<Tree> trees = ((TreeEnsemble) model.best().predictor()).trees();
+        out.writeInt(trees.size());
+        for (Tree tree : trees) {
             writeTree(out, tree);
         }
         writeValidation(out, model.validation());
@@ -62,7 +63,13 @@ final class ModelCodec {
             throw new IllegalArgumentException("bytes follow the model");
         }
         TreeEnsemble ensemble = new TreeEnsemble(labels.size(), features.size(), trees);
-        return new Model(name, labels, features, rules, knowsPartialFlows, ensemble, validation);
+        double f1 = validation.candidates().stream()
+                .filter(candidate -> candidate.name().equals(name))
+                .mapToDouble(Validation.Candidate::weightedF1)
+                .findFirst()
+                .orElse(0);
+        return new Model(
+                labels, rules, knowsPartialFlows, List.of(new Classifier(name, features, ensemble, f1)), validation);
     }
 
     private static void writeRules(DataOutputStream out, FlowRules rules) throws IOException {

@@ -8,12 +8,20 @@ import org.jspecify.annotations.Nullable;
  * Every way adds the same floats in the same order, so a flow's scores do not depend on its batch or on the processor. It
  * allocates only when it first takes up a kernel, and belongs to one thread.
  */
-public final class TreeScorer {
+public final class TreeScorer implements Scorer {
     /** Below this, walking each flow costs less than a nearly empty group of lanes. */
-    private static final int MIN_LANE_ROWS = 3;
+    static final int MIN_LANE_ROWS = 3;
 
     /** The widest kernel's group, and a multiple of every other's. */
-    private static final int MAX_GROUP = 256;
+    static final int MAX_GROUP = 256;
+
+    /** Softmax keeps four numbers a row. */
+    private static final int SOFTMAX_COLUMNS = 4;
+
+    private static final int ARRAY_HEADER_BYTES = 20;
+
+    /** LightGBM's limit, so the most conditions that a feature has. */
+    private static final int MAX_THRESHOLDS = 255;
 
     private final TreeEnsemble ensemble;
     private final Tree[] trees;
@@ -35,16 +43,28 @@ public final class TreeScorer {
     /** A scorer that keeps to one kernel, whatever the warm-up does. */
     TreeScorer(TreeEnsemble ensemble, int capacity, LaneKernel kernel) {
         this(ensemble, capacity);
-        lanes = new LaneScorer(new LanePlan(ensemble), kernel);
+        lanes = new LaneScorer(ensemble.plan(), kernel);
         vectorised = true;
     }
 
-    /** The input, {@code [feature][row]}, for the caller to fill. NaN is a missing value. */
+    static long estimateBytes(TreeEnsemble ensemble, int capacity) {
+        long columns =
+                (long) (ensemble.featureCount() + SOFTMAX_COLUMNS) * (ARRAY_HEADER_BYTES + capacity * Float.BYTES);
+        long scores = (long) ensemble.classCount() * Math.ceilDiv(capacity, MAX_GROUP) * MAX_GROUP * Float.BYTES;
+        long splits = 0;
+        for (Tree tree : ensemble.trees()) {
+            splits += tree.leafCount() - 1;
+        }
+        long sets = TreeBundle.NEVER + Math.min(splits, 4L * ensemble.featureCount() + 4 * MAX_THRESHOLDS);
+        return columns + scores + (capacity >= MIN_LANE_ROWS ? sets * MAX_GROUP / Byte.SIZE : 0);
+    }
+
+    @Override
     public float[][] features() {
         return features;
     }
 
-    /** Scores the first rows of {@link #features}. */
+    @Override
     public void score(int rows) {
         for (float[] classScores : scores) {
             Arrays.fill(classScores, 0, rows, 0);
@@ -64,12 +84,12 @@ public final class TreeScorer {
         return scores[classIndex][row];
     }
 
-    /** The first of the classes with the highest score. */
+    @Override
     public int bestClass(int row) {
         return softmax.bestClass(row);
     }
 
-    /** The probability of the row's {@link #bestClass}. */
+    @Override
     public float confidence(int row) {
         return softmax.confidence(row);
     }
@@ -77,7 +97,7 @@ public final class TreeScorer {
     private LaneScorer lanes(int rows) {
         if (lanes == null || (!vectorised && VectorWarmUp.isReady())) {
             vectorised = VectorWarmUp.isReady();
-            lanes = new LaneScorer(new LanePlan(ensemble), vectorised ? new VectorKernel() : new ScalarKernel());
+            lanes = new LaneScorer(ensemble.plan(), vectorised ? new VectorKernel() : new ScalarKernel());
         }
         if (!vectorised) {
             VectorWarmUp.onScalarWork((long) rows * trees.length);

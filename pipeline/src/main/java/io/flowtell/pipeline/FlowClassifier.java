@@ -5,19 +5,19 @@ import io.flowtell.encoder.Flow;
 import io.flowtell.encoder.FlowBatch;
 import io.flowtell.encoder.FlowListener;
 import io.flowtell.inference.Model;
-import io.flowtell.inference.TreeScorer;
+import io.flowtell.inference.Scorer;
 
 /** Encodes and scores one worker's batches, and passes the labelled flows to its sink. */
 final class FlowClassifier implements FlowListener {
     private final FeatureEncoder encoder;
-    private final TreeScorer scorer;
+    private final Scorer scorer;
     private final boolean knowsPartialFlows;
     private final int unknown;
     private final VerdictSink sink;
 
     FlowClassifier(Model model, int batchSize, VerdictSink sink) {
-        encoder = new FeatureEncoder(model.features());
-        scorer = new TreeScorer(model.trees(), batchSize);
+        encoder = new FeatureEncoder(model.best().features());
+        scorer = model.best().predictor().newScorer(batchSize);
         knowsPartialFlows = model.knowsPartialFlows();
         unknown = model.verdictLabels().indexOf(Model.UNKNOWN);
         this.sink = sink;

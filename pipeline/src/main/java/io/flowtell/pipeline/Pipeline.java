@@ -81,7 +81,7 @@ public final class Pipeline implements AutoCloseable {
         return new Pipeline(
                 settings,
                 model.rules(),
-                PacketNeeds.of(model.features()),
+                model.needs(),
                 () -> new FlowClassifier(model, settings.batchSize(), sinks.get()));
     }
 

@@ -70,7 +70,7 @@ final class VerdictWriter implements VerdictSink {
             longestLabel = Math.max(longestLabel, labelsBeforeConfidence[label].length());
         }
         beforePackets = literal(before[8]);
-        classifier = literal(before[9], format.text(model.name()));
+        classifier = literal(before[9], format.text(model.best().name()));
         for (int i = 0; i < beforeCounters.length; i++) {
             beforeCounters[i] = literal(before[VERDICT_COLUMNS + i]);
         }

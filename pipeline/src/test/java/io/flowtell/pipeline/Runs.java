@@ -7,6 +7,7 @@ import io.flowtell.capture.TestPacket;
 import io.flowtell.encoder.Feature;
 import io.flowtell.encoder.Field;
 import io.flowtell.encoder.FlowRules;
+import io.flowtell.inference.Classifier;
 import io.flowtell.inference.MissingRule;
 import io.flowtell.inference.Model;
 import io.flowtell.inference.Tree;
@@ -35,12 +36,10 @@ final class Runs {
         List<Feature> features = new ArrayList<>(Field.SIZE.features(3));
         features.add(new Feature(Field.TCP_SYN, 0, 0));
         return new Model(
-                name,
                 List.of(small, large),
-                features,
                 FlowRules.DEFAULT,
                 false,
-                new TreeEnsemble(2, features.size(), List.of(tree)),
+                List.of(new Classifier(name, features, new TreeEnsemble(2, features.size(), List.of(tree)), 1)),
                 validation);
     }
 

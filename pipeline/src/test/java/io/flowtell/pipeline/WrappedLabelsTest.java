@@ -51,12 +51,10 @@ class WrappedLabelsTest {
     void aTagOnOneDirectionSplitsAFlowOnlyOnRequest(boolean separateSegments, int flows) throws IOException {
         Model base = Runs.MODEL;
         Model model = new Model(
-                base.name(),
                 base.labels(),
-                base.features(),
                 base.rules().withDecoding(new DecodeRules(false, separateSegments)),
                 false,
-                base.trees(),
+                base.classifiers(),
                 base.validation());
         Conversation conversation = Conversation.udp()
                 .data(10)

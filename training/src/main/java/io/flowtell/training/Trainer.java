@@ -2,6 +2,7 @@ package io.flowtell.training;
 
 import io.flowtell.encoder.Feature;
 import io.flowtell.encoder.FlowRules;
+import io.flowtell.inference.Classifier;
 import io.flowtell.inference.Model;
 import io.flowtell.inference.Tree;
 import io.flowtell.inference.TreeEnsemble;
@@ -66,15 +67,18 @@ public final class Trainer {
             throw new TrainingException(
                     "found nothing that tells the labels apart; record more traffic or choose other features");
         }
-        return new Model(
+        Classifier classifier = new Classifier(
                 chosen.features().name(),
-                data.labels(),
                 Arrays.stream(used)
                         .mapToObj(feature -> data.columns().get(chosen.columns()[feature]))
                         .toList(),
+                renumbered(trees, used),
+                f1(chosen));
+        return new Model(
+                data.labels(),
                 rules,
                 knowsPartialFlows,
-                renumbered(trees, used),
+                List.of(classifier),
                 validation(data.labels(), folds, results, chosen, notes));
     }
 
