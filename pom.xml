@@ -19,6 +19,7 @@
     <module>ringbuffer</module>
     <module>encoder</module>
     <module>inference</module>
+    <module>scheduler</module>
     <module>pipeline</module>
     <module>training</module>
     <module>cli</module>

@@ -13,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>io.flowtell</groupId>
-      <artifactId>flowtell-inference</artifactId>
+      <artifactId>flowtell-scheduler</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

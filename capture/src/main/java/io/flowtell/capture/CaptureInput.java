@@ -66,7 +66,7 @@ public record CaptureInput(Path path, boolean named) {
     }
 
     /** Whether a read may wait for a writer. */
-    boolean isStream() {
+    public boolean isStream() {
         return isStandardInput() || !Files.isRegularFile(path);
     }
 

@@ -1,7 +1,9 @@
 package io.flowtell.capture;
 
-/** Why a packet never reached the decoder. The lower-case names appear in statistics. */
+/** Why a packet that existed was lost. The lower-case names appear in statistics. */
 public enum DropReason {
     /** The file ends in the middle of the packet. */
-    CUT_FILE
+    CUT_FILE,
+    /** It came from a source that cannot wait, while its worker's ring was full. */
+    RING_FULL
 }

@@ -6,8 +6,9 @@ public final class PacketCounts {
     private final long[] dropped = new long[DropReason.values().length];
     private long read;
 
-    public void addRead() {
-        read++;
+    /** A negative number takes back packets that were then dropped. */
+    public void addRead(int packets) {
+        read += packets;
     }
 
     /** A negative number takes back packets that turned out to be of use. */
@@ -15,11 +16,11 @@ public final class PacketCounts {
         skipped[reason.ordinal()] += packets;
     }
 
-    public void addDropped(DropReason reason) {
-        dropped[reason.ordinal()]++;
+    public void addDropped(DropReason reason, int packets) {
+        dropped[reason.ordinal()] += packets;
     }
 
-    /** Skipped ones included. */
+    /** Skipped ones included, dropped ones not. */
     public long read() {
         return read;
     }

@@ -11,6 +11,9 @@ public interface PacketHandler {
     /** The source may now wait for input, so nothing should be held back for a fuller batch. */
     default void onPause() {}
 
+    /** As {@link #onPause}, from a source that knows the time: no later packet has an earlier timestamp. */
+    default void onSilence(long timestampNs) {}
+
     /** A packet existed that the source could not deliver. */
     default void onDropped(DropReason reason) {}
 }

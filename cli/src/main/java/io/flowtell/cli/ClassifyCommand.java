@@ -1,14 +1,18 @@
 package io.flowtell.cli;
 
 import io.flowtell.capture.CaptureFiles;
+import io.flowtell.capture.PacedSource;
 import io.flowtell.inference.Model;
 import io.flowtell.inference.ModelFile;
 import io.flowtell.pipeline.LabelTotals;
+import io.flowtell.pipeline.LivePipeline;
 import io.flowtell.pipeline.Pipeline;
 import io.flowtell.pipeline.PipelineSettings;
+import io.flowtell.pipeline.Statistics;
 import io.flowtell.pipeline.VerdictFormat;
 import io.flowtell.pipeline.VerdictOutput;
 import io.flowtell.pipeline.VerdictSink;
+import io.flowtell.scheduler.Goal;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -28,6 +32,19 @@ import picocli.CommandLine.Spec;
                 "Label every flow in captures. Prints totals for each label, or with -o or --format a row for each flow.",
         sortOptions = false)
 final class ClassifyCommand implements Callable<Integer> {
+    private interface Step<T> {
+        T get() throws IOException;
+    }
+
+    /** A pipeline of either kind, ready to read. */
+    private record Run(Sources.Reading reading, Supplier<Statistics> statistics, Runnable closer)
+            implements AutoCloseable {
+        @Override
+        public void close() {
+            closer.run();
+        }
+    }
+
     @Spec
     private CommandSpec spec;
 
@@ -59,8 +76,15 @@ final class ClassifyCommand implements Callable<Integer> {
     @Option(
             names = "--workers",
             paramLabel = "N",
-            description = "Threads beside the one that reads (default: one a core, up to 6).")
+            description =
+                    "Threads beside the one that reads (default: one a core, up to 6). When live: the most that are used.")
     private @Nullable Integer workers;
+
+    @Option(names = "--classifier", paramLabel = "NAME", description = "Use only this classifier of the model's pool.")
+    private @Nullable String classifier;
+
+    @Mixin
+    private ScheduleOptions schedule;
 
     @Mixin
     private DecodeOptions decoding;
@@ -79,12 +103,17 @@ final class ClassifyCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         VerdictFormat rowFormat = format != null || outputFile == null ? format : formatOf(outputFile);
         Path output = outputFile == null ? Output.STANDARD : outputFile;
-        try (CaptureFiles files = sources.open(modelFile, output)) {
-            Model model = ModelFile.readOrStarter(modelFile).alsoDecoding(decoding.rules());
+        try (CaptureFiles files = sources.open(modelFile, schedule.profileFile(), output)) {
+            Model stored = ModelFile.readOrStarter(modelFile);
+            Model model = asUsage(() -> served(stored));
             if (rowFormat == null) {
-                printTotals(model, files);
+                LabelTotals totals = new LabelTotals(model);
+                printTotals(totals, asUsage(() -> start(stored, model, files, totals::newSink)));
             } else {
-                writeRows(model, files, rowFormat, output);
+                try (Output channel = new Output(output, terminal)) {
+                    VerdictOutput rows = new VerdictOutput(model, rowFormat, atEnd, channel);
+                    writeRows(rows, asUsage(() -> start(stored, model, files, rows::newSink)));
+                }
             }
         }
         if (modelFile == null) {
@@ -93,35 +122,56 @@ final class ClassifyCommand implements Callable<Integer> {
         return 0;
     }
 
-    private void printTotals(Model model, CaptureFiles files) throws IOException {
-        LabelTotals totals = new LabelTotals(model);
-        try (Pipeline pipeline = pipeline(model, totals::newSink)) {
-            try {
-                replay(pipeline, files);
-            } finally {
-                Output.print(terminal, Reports.totals(totals.totals(), pipeline.statistics()));
-            }
+    private Model served(Model stored) {
+        schedule.check(terminal);
+        Goal goal = schedule.goal();
+        Model model = goal.narrow(classifier == null ? stored : stored.only(classifier));
+        if (model.best().f1() < goal.minF1()) {
+            terminal.say("no classifier reaches an F1 of " + goal.minF1() + "; using the best, "
+                    + model.best().name() + ", at "
+                    + TextTable.score(model.best().f1()));
         }
+        return model.alsoDecoding(decoding.rules());
     }
 
-    private void writeRows(Model model, CaptureFiles files, VerdictFormat rowFormat, Path path) throws IOException {
-        try (Output output = new Output(path, terminal)) {
-            VerdictOutput rows = new VerdictOutput(model, rowFormat, atEnd, output);
-            try (Pipeline pipeline = pipeline(model, rows::newSink)) {
-                rows.writeHeader();
-                replay(pipeline, files);
-            }
+    private Run start(Model stored, Model model, CaptureFiles files, Supplier<VerdictSink> sinks) throws IOException {
+        PipelineSettings settings = schedule.isLive() ? PipelineSettings.liveDefaults() : PipelineSettings.defaults();
+        settings = settings.withMemoryBytes(memoryBytes).withWorkers(workers == null ? settings.workers() : workers);
+        if (!schedule.isLive()) {
+            Pipeline pipeline = Pipeline.classifying(model, settings, sinks);
+            return new Run(() -> pipeline.replay(files), pipeline::statistics, pipeline::close);
         }
-    }
-
-    private void replay(Pipeline pipeline, CaptureFiles files) throws IOException {
-        sources.read(() -> pipeline.replay(files), pipeline::statistics);
-    }
-
-    private Pipeline pipeline(Model model, Supplier<VerdictSink> sinks) {
+        LivePipeline pipeline = new LivePipeline(model, settings, schedule.scheduling(stored, model, terminal), sinks);
         try {
-            PipelineSettings settings = PipelineSettings.defaults().withMemoryBytes(memoryBytes);
-            return Pipeline.classifying(model, workers == null ? settings : settings.withWorkers(workers), sinks);
+            PacedSource paced = new PacedSource(files, schedule.pace(sources, model.rules(), settings), terminal::say);
+            terminal.say("starting with " + pipeline.plan().describe());
+            return new Run(() -> pipeline.run(paced), pipeline::statistics, pipeline::close);
+        } catch (IOException | RuntimeException e) {
+            pipeline.close();
+            throw e;
+        }
+    }
+
+    private void printTotals(LabelTotals totals, Run run) throws IOException {
+        try (run) {
+            sources.read(run.reading(), run.statistics());
+        } finally {
+            Output.print(
+                    terminal, Reports.totals(totals.totals(), run.statistics().get()));
+        }
+    }
+
+    private void writeRows(VerdictOutput rows, Run run) throws IOException {
+        try (run) {
+            rows.writeHeader();
+            sources.read(run.reading(), run.statistics());
+        }
+    }
+
+    /** The library refuses settings with an {@link IllegalArgumentException}; here they are options. */
+    private <T> T asUsage(Step<T> step) throws IOException {
+        try {
+            return step.get();
         } catch (IllegalArgumentException e) {
             throw new ParameterException(spec.commandLine(), e.getMessage(), e);
         }

@@ -44,7 +44,7 @@ final class FeaturesCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        try (CaptureFiles files = sources.open(null, outputFile);
+        try (CaptureFiles files = sources.open(null, null, outputFile);
                 Output output = new Output(outputFile, terminal)) {
             NprintExport export = new NprintExport(new DecodeRules(keepTunnels, false), output);
             sources.read(() -> export.write(files), export::statistics);

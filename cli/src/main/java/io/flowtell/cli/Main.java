@@ -17,7 +17,8 @@ import picocli.CommandLine.Spec;
         synopsisSubcommandLabel = "COMMAND",
         footer = "%nTry: flowtell classify testdata/sample.pcap")
 public final class Main implements Callable<Integer> {
-    private static final List<String> COMMANDS = List.of("classify", "train", "evaluate", "features", "inspect");
+    private static final List<String> COMMANDS =
+            List.of("classify", "train", "evaluate", "features", "profile", "inspect");
     private static final int FAILED = 1;
     private static final int BAD_USAGE = 2;
 
@@ -93,6 +94,7 @@ public final class Main implements Callable<Integer> {
             case "train" -> new TrainCommand(terminal);
             case "evaluate" -> new EvaluateCommand(terminal);
             case "features" -> new FeaturesCommand(terminal);
+            case "profile" -> new ProfileCommand(terminal);
             default -> new InspectCommand(terminal);
         };
     }

@@ -17,9 +17,15 @@ final class OutputChecks {
 
     OutputChecks(List<CaptureInput> captures, @Nullable Path model) {
         inputs = new ArrayList<>(captures);
-        if (model != null) {
-            inputs.add(new CaptureInput(model, true));
+        besides(model);
+    }
+
+    /** Protects one more input. Does nothing for null. */
+    OutputChecks besides(@Nullable Path input) {
+        if (input != null) {
+            inputs.add(new CaptureInput(input, true));
         }
+        return this;
     }
 
     /** Does nothing for null or standard output. */

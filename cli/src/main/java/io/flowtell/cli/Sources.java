@@ -34,22 +34,35 @@ final class Sources {
     private @Nullable Path statsFile;
 
     private final Terminal terminal;
+    private List<CaptureInput> inputs = List.of();
 
     Sources(Terminal terminal) {
         this.terminal = terminal;
     }
 
     /** Checks the command's other files against the captures, and opens the first capture. */
-    CaptureFiles open(@Nullable Path modelFile, Path output) throws IOException {
+    CaptureFiles open(@Nullable Path modelFile, @Nullable Path profileFile, Path output) throws IOException {
         if (output.equals(Output.STANDARD) && output.equals(statsFile)) {
             throw new ParameterException(spec.commandLine(), "--stats - needs standard output to itself; add -o FILE");
         }
-        List<CaptureInput> inputs = CaptureInput.expand(paths);
-        new OutputChecks(inputs, modelFile).check(output).check(statsFile);
+        inputs = CaptureInput.expand(paths);
+        new OutputChecks(inputs, modelFile).besides(profileFile).check(output).check(statsFile);
         CaptureFiles files = new CaptureFiles(terminal::say);
         if (!files.open(inputs)) {
             throw new CaptureException("found no capture in " + paths.getFirst() + "; name pcap or pcapng files");
         }
+        return files;
+    }
+
+    /** Whether one of the opened captures can be read only once. */
+    boolean hasStream() {
+        return inputs.stream().anyMatch(CaptureInput::isStream);
+    }
+
+    /** The same files for another pass, which repeats no warning. */
+    CaptureFiles openAgain() throws IOException {
+        CaptureFiles files = new CaptureFiles(_ -> {});
+        files.open(inputs);
         return files;
     }
 

@@ -55,10 +55,12 @@ final class FirstPackets {
     private final int trackedDataPackets;
 
     private final int headersOffset;
+    private PacketNeeds awaited;
     private long address;
 
     FirstPackets(PacketNeeds needs, FlowRules rules) {
         this.needs = needs;
+        awaited = needs;
         decisionPackets = rules.decisionPackets();
         trackedDataPackets = Math.max(needs.dataPackets(), needs.headerPackets());
         headersOffset = BitUtil.align(DATA + trackedDataPackets * DATA_BYTES, 32);
@@ -78,7 +80,7 @@ final class FirstPackets {
     }
 
     void begin(int flowCell, long clockNs) {
-        putInt(address + OWNER, flowCell);
+        setFlowCell(address, flowCell);
         putLong(address + FIRST_CLOCK, clockNs);
         putLong(address + LATEST_CLOCK, clockNs);
         putLong(address + DIGESTS, 0);
@@ -90,7 +92,20 @@ final class FirstPackets {
     }
 
     int flowCell() {
+        return flowCell(address);
+    }
+
+    static int flowCell(long address) {
         return getInt(address + OWNER);
+    }
+
+    static void setFlowCell(long address, int flowCell) {
+        putInt(address + OWNER, flowCell);
+    }
+
+    /** Makes {@link #isComplete} ask for less than is kept. */
+    void await(PacketNeeds lesser) {
+        awaited = lesser;
     }
 
     long firstClockNs() {
@@ -99,7 +114,8 @@ final class FirstPackets {
 
     boolean isComplete() {
         int packets = packets();
-        return packets >= decisionPackets || (dataPackets() >= needs.dataPackets() && packets >= needs.headerPackets());
+        return packets >= decisionPackets
+                || (dataPackets() >= awaited.dataPackets() && packets >= awaited.headerPackets());
     }
 
     /** See {@link Field#SIZE}. */

@@ -23,7 +23,7 @@ import io.flowtell.ringbuffer.HeaderRecord;
  *  0 {@link Slab} link   4 hash   8 {@link FlowKey}   48 clock at the last packet   56 stage (1)   57 marks (1)
  * 58 packets at the decision (2)   60 slot
  * 64 packets and bytes from side 0   80 from side 1   96 first timestamp   104 last timestamp
- * 112 label   116 confidence   120 the client's first sequence number   124 clock at the record's start, coarse
+ * 112 label (2)   114 classifier (2)   116 confidence   120 the client's first sequence number   124 clock at the record's start, coarse
  * </pre>
  */
 public final class Flow {
@@ -56,6 +56,7 @@ public final class Flow {
     private static final int FIRST_TIMESTAMP = 96;
     private static final int LAST_TIMESTAMP = 104;
     private static final int LABEL = 112;
+    private static final int CLASSIFIER = 114;
     private static final int CONFIDENCE = 116;
     private static final int OPENING_SEQUENCE = 120;
     private static final int RECORD_START = 124;
@@ -103,7 +104,7 @@ public final class Flow {
         return protocol() == IpProtocol.TCP && !has(HANDSHAKE_SEEN);
     }
 
-    /** Whether the snap length cut its TCP headers so short that nothing can be said about it. */
+    /** Whether nothing can be said about it: the snap length cut its TCP headers short, or a full ring lost its packets. */
     public boolean isOpaque() {
         return has(OPAQUE);
     }
@@ -145,7 +146,11 @@ public final class Flow {
 
     /** What {@link #decide} was given. */
     public int label() {
-        return getInt(address + LABEL);
+        return getChar(address + LABEL);
+    }
+
+    public int classifier() {
+        return getChar(address + CLASSIFIER);
     }
 
     public float confidence() {
@@ -153,8 +158,9 @@ public final class Flow {
     }
 
     /** For {@link FlowListener#onBatch}: the flow keeps these to its end. */
-    public void decide(int label, float confidence) {
-        putInt(address + LABEL, label);
+    public void decide(int label, float confidence, int classifier) {
+        putChar(address + LABEL, (char) label);
+        putChar(address + CLASSIFIER, (char) classifier);
         putFloat(address + CONFIDENCE, confidence);
     }
 

@@ -14,11 +14,13 @@ public final class FlowBatch {
     private final int[] liveCells;
     private final long rows;
     private final int rowBytes;
+    private int limit;
     private int size;
 
     public FlowBatch(MemoryBudget budget, int capacity, PacketNeeds needs, FlowRules rules) {
         firstPackets = new FirstPackets(needs, rules);
         liveCells = new int[capacity];
+        limit = capacity;
         rowBytes = Flow.BYTES + firstPackets.bytes();
         rows = budget.allocate(bytes(capacity, needs, rules));
     }
@@ -42,7 +44,12 @@ public final class FlowBatch {
     }
 
     boolean isFull() {
-        return size == liveCells.length;
+        return size == limit;
+    }
+
+    /** Makes an empty batch full at this many rows, up to its capacity. */
+    void limit(int rows) {
+        limit = rows;
     }
 
     /** Returns the new row. */

@@ -9,5 +9,7 @@ public enum FlowCounter {
     /** Live flows that a full table ended to make room. */
     EVICTED,
     /** Flows that a full table decided before they had their packets. */
-    DECIDED_EARLY
+    DECIDED_EARLY,
+    /** Flows that lost some of their first packets at a full ring. */
+    DAMAGED
 }

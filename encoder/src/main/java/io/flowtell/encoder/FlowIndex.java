@@ -23,7 +23,7 @@ final class FlowIndex {
     private final long region;
     private final long flowRegion;
     private final int shard;
-    private final int maxSlots;
+    private int maxSlots;
     private long table;
     private int mask;
     private int shift;
@@ -77,7 +77,7 @@ final class FlowIndex {
 
     void add(int hash, int cell) {
         if (++size > mask >> 1 && mask + 1 < maxSlots) {
-            grow();
+            rehash(2 * (mask + 1));
         }
         place((long) hash << 32 | cell);
     }
@@ -99,6 +99,14 @@ final class FlowIndex {
         size--;
     }
 
+    /** Changes the largest size, to one that has the {@link #capacity} for the flows and is at most the first. */
+    void limit(int newMaxSlots) {
+        maxSlots = newMaxSlots;
+        if (mask >= maxSlots) {
+            rehash(maxSlots);
+        }
+    }
+
     void clear() {
         if (size > 0) {
             moveTo(MIN_SLOTS);
@@ -112,10 +120,10 @@ final class FlowIndex {
         return (int) (entry & ((mismatch - 1) >> 63));
     }
 
-    private void grow() {
+    private void rehash(int slots) {
         long old = table;
         int oldSlots = mask + 1;
-        moveTo(2 * oldSlots);
+        moveTo(slots);
         for (int slot = 0; slot < oldSlots; slot++) {
             long entry = getLong(old + (long) slot * Long.BYTES);
             if (entry != 0) {

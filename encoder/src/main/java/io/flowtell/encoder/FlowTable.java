@@ -6,21 +6,18 @@ import io.flowtell.ringbuffer.FlowHash;
 import io.flowtell.ringbuffer.FlowKey;
 import io.flowtell.ringbuffer.HeaderBlock;
 import io.flowtell.ringbuffer.HeaderRecord;
-import java.util.List;
+import io.flowtell.ringbuffer.Losses;
 
 /**
- * Follows the flows of one worker's shards, from first packet to verdict to end. It allocates nothing, and every method
- * but {@link #count} runs on the worker's thread.
+ * Follows the flows of one worker's shards, from first packet to verdict to end. It allocates nothing for them, and every
+ * method but {@link #count} runs on the worker's thread.
  *
  * <p>What happens to a flow depends only on its own packets and their clock, never on block or batch boundaries, so
  * verdicts are the same for any number of workers until the table is full.
  */
 public final class FlowTable implements BlockRing.Handler {
-    private static final long DEADLINE_SWEEP_NS = 100_000_000L;
-    private static final long IDLE_SWEEP_NS = 10_000_000_000L;
-
-    private final Shard[] shardByNumber = new Shard[FlowHash.SHARDS];
-    private final Shard[] shards;
+    private final TableMemory memory;
+    private final Shard[] shardByNumber;
     private final long flowRegion;
     private final long tcpIdleNs;
     private final long otherIdleNs;
@@ -28,36 +25,62 @@ public final class FlowTable implements BlockRing.Handler {
     private final long decisionDeadlineNs;
     private final FlowBatch batch;
     private final FlowListener listener;
-    private final Sweep deadlineSweep;
-    private final Sweep idleSweep;
+    private final Losses losses;
     private final Flow flow = new Flow();
     private final Flow decided = new Flow();
     private final FirstPackets firstPackets;
     private final LookAhead lookAhead;
+    private final Housekeeping housekeeping;
     private final long[] counters = new long[FlowCounter.values().length];
     private long nowNs;
 
-    public FlowTable(List<Shard> owned, PacketNeeds needs, FlowRules rules, FlowBatch batch, FlowListener listener) {
-        shards = owned.toArray(new Shard[0]);
-        for (Shard shard : shards) {
-            shardByNumber[shard.number] = shard;
-        }
-        flowRegion = shards[0].flows.address(Slab.NONE);
+    /** It has no shards until {@link #own} gives it some. */
+    public FlowTable(TableMemory memory, FlowBatch batch, FlowListener listener, Losses losses) {
+        this.memory = memory;
+        shardByNumber = memory.shards();
+        flowRegion = shardByNumber[0].flows.address(Slab.NONE);
+        FlowRules rules = memory.rules;
         tcpIdleNs = rules.tcpIdle().toNanos();
         otherIdleNs = rules.otherIdle().toNanos();
         activeTimeoutNs = rules.activeTimeout().toNanos();
         decisionDeadlineNs = rules.decisionDeadline().toNanos();
-        firstPackets = new FirstPackets(needs, rules);
-        lookAhead = new LookAhead(shardByNumber, shards[0]);
+        firstPackets = new FirstPackets(memory.needs, rules);
+        lookAhead = new LookAhead(shardByNumber);
         this.batch = batch;
         this.listener = listener;
-        deadlineSweep = new Sweep(shards, DEADLINE_SWEEP_NS, this::decideOverdue);
-        idleSweep = new Sweep(shards, IDLE_SWEEP_NS, this::endIdle);
+        this.losses = losses;
+        housekeeping = new Housekeeping(this, lookAhead, firstPackets);
     }
 
     /** Exact once the worker's ring has drained. */
     public long count(FlowCounter counter) {
         return counters[counter.ordinal()];
+    }
+
+    /** Takes the shards of one worker among so many. Their last owners must have handled their hand-over. */
+    public void own(int worker, int workers) {
+        housekeeping.cover(memory.ownedBy(worker, workers));
+    }
+
+    /**
+     * Scores what is in the batch, and then changes when a flow is ready and when the batch is full.
+     *
+     * @param awaited no more than the table keeps
+     */
+    public void decideAt(PacketNeeds awaited, int batchSize) {
+        flushBatch();
+        firstPackets.await(awaited);
+        batch.limit(batchSize);
+    }
+
+    /** Fits one more shard to the layout, and ends the oldest flows if they have no room; false if all are fitted. */
+    public boolean fitOneShard(TableLayout layout) {
+        return housekeeping.fitOneShard(layout);
+    }
+
+    /** For a worker with time to spare: looks for timeouts in a few dozen flows. False if there is no need. */
+    public boolean sweepOnePage() {
+        return housekeeping.sweepOnePage();
     }
 
     @Override
@@ -67,17 +90,18 @@ public final class FlowTable implements BlockRing.Handler {
             onPackets(block, start, Math.min(LookAhead.RECORDS, block.count() - start));
         }
         nowNs = block.clockNs();
-        if (block.then() == HeaderBlock.Then.END_FLOWS) {
-            endAll();
+        HeaderBlock.Then then = block.then();
+        if (then == HeaderBlock.Then.END_FLOWS) {
+            housekeeping.endAll();
         }
-        boolean idle = caughtUp && block.then() == HeaderBlock.Then.PAUSE;
-        long newFlows = count(FlowCounter.FLOWS) - flowsBefore;
-        deadlineSweep.advance(nowNs, newFlows, block.count(), idle);
-        idleSweep.advance(nowNs, newFlows, block.count(), idle);
-        if (idle) {
-            flushBatch();
-            listener.onPause();
+        housekeeping.sweepAfter(count(FlowCounter.FLOWS) - flowsBefore, block.count());
+        if (caughtUp && then == HeaderBlock.Then.PAUSE) {
+            housekeeping.sweepAll();
+        } else if (then != HeaderBlock.Then.HAND_OVER) {
+            return;
         }
+        flushBatch();
+        listener.onPause();
     }
 
     private void onPackets(HeaderBlock block, int start, int count) {
@@ -123,10 +147,10 @@ public final class FlowTable implements BlockRing.Handler {
     /** Leaves {@link #flow} on the new flow. */
     private int begin(Shard shard, long record) {
         if (shard.flows.isFull()) {
-            evict(shard);
+            housekeeping.evict(shard);
         }
         if (shard.waiting.isFull()) {
-            decideEarly(shard);
+            housekeeping.decideEarly(shard);
         }
         int cell = shard.flows.allocate();
         int waitingCell = shard.waiting.allocate();
@@ -134,7 +158,7 @@ public final class FlowTable implements BlockRing.Handler {
         firstPackets.wrap(shard.waiting.address(waitingCell)).begin(cell, nowNs);
         flow.wrap(flowAddress(cell))
                 .begin(record, Connections.openingMarks(record), Connections.openingSequence(record), waitingCell);
-        counters[FlowCounter.FLOWS.ordinal()]++;
+        add(FlowCounter.FLOWS, 1);
         return cell;
     }
 
@@ -155,17 +179,23 @@ public final class FlowTable implements BlockRing.Handler {
     }
 
     /** Moves a waiting flow to the batch, and leaves {@link #flow} on it. */
-    private void queue(Shard shard, int cell) {
+    void queue(Shard shard, int cell) {
         int waitingCell = flow.wrap(flowAddress(cell)).slot();
         flow.notePacketsAtDecision();
-        flow.enter(Flow.QUEUED, batch.add(cell, flow, firstPackets.wrap(shard.waiting.address(waitingCell))));
+        firstPackets.wrap(shard.waiting.address(waitingCell));
+        if (losses.hit(flow.hash(), firstPackets.firstClockNs(), nowNs)) {
+            flow.mark(Flow.OPAQUE);
+            add(FlowCounter.DAMAGED, 1);
+        }
+        flow.enter(Flow.QUEUED, batch.add(cell, flow, firstPackets));
         shard.waiting.free(waitingCell);
         if (batch.isFull()) {
             flushBatch();
         }
     }
 
-    private void flushBatch() {
+    /** Has the listener decide the flows that are ready, however few. */
+    public void flushBatch() {
         if (batch.size() == 0) {
             return;
         }
@@ -176,11 +206,11 @@ public final class FlowTable implements BlockRing.Handler {
             if (cell == Slab.NONE) {
                 emitRecord(copy);
             } else {
-                decided.wrap(flowAddress(cell)).decide(copy.label(), copy.confidence());
+                decided.wrap(flowAddress(cell)).decide(copy.label(), copy.confidence(), copy.classifier());
                 decided.enter(Flow.DECIDED, 0);
             }
         }
-        counters[FlowCounter.VERDICTS.ordinal()] += batch.size();
+        add(FlowCounter.VERDICTS, batch.size());
         batch.clear();
     }
 
@@ -196,7 +226,7 @@ public final class FlowTable implements BlockRing.Handler {
         flow.beginRecord(record);
     }
 
-    private void end(Shard shard, int cell) {
+    void end(Shard shard, int cell) {
         if (flow.wrap(flowAddress(cell)).stage() == Flow.WAITING) {
             queue(shard, cell);
         }
@@ -208,111 +238,37 @@ public final class FlowTable implements BlockRing.Handler {
     }
 
     private void emitRecord(Flow ended) {
-        counters[FlowCounter.FLOW_PACKETS.ordinal()] += ended.packets();
+        add(FlowCounter.FLOW_PACKETS, ended.packets());
         listener.onRecord(ended);
     }
 
-    private void remove(Shard shard, int cell) {
+    void remove(Shard shard, int cell) {
         end(shard, cell);
         shard.index.remove(flow.hash(), cell);
         shard.flows.free(cell);
     }
 
-    /** @param chosen a bit for each cell of the page that begins at {@code first} */
-    private void removeAll(Shard shard, int first, int chosen) {
-        lookAhead.fetchIndexEntries(shard, first, chosen);
-        for (int left = chosen; left != 0; left &= left - 1) {
-            remove(shard, first + Integer.numberOfTrailingZeros(left));
-        }
+    void add(FlowCounter counter, long amount) {
+        counters[counter.ordinal()] += amount;
     }
 
-    private void endAll() {
-        for (Shard shard : shards) {
-            int extent = shard.flows.extent();
-            for (int position = 0; position < extent; position += Slab.PAGE_CELLS) {
-                endPage(shard, shard.flows.cellAt(position), Math.min(Slab.PAGE_CELLS, extent - position));
-            }
-            shard.clear();
-        }
+    long nowNs() {
+        return nowNs;
     }
 
-    private void endPage(Shard shard, int first, int cells) {
-        for (int cell = first; cell < first + cells; cell++) {
-            if (shard.flows.isInUse(cell)) {
-                end(shard, cell);
-            }
-        }
-    }
-
-    private int endIdle(Shard shard) {
-        int extent = shard.flows.extent();
-        for (int position = 0; position < extent; position += Slab.PAGE_CELLS) {
-            int first = shard.flows.cellAt(position);
-            int idle = 0;
-            for (int i = 0; i < Math.min(Slab.PAGE_CELLS, extent - position); i++) {
-                idle |= shard.flows.isInUse(first + i) && isIdle(flow.wrap(flowAddress(first + i))) ? 1 << i : 0;
-            }
-            removeAll(shard, first, idle);
-        }
-        return extent;
-    }
-
-    private int decideOverdue(Shard shard) {
-        for (int position = 0; position < shard.waiting.extent(); position++) {
-            int cell = shard.waiting.cellAt(position);
-            if (shard.waiting.isInUse(cell) && isOverdue(firstPackets.wrap(shard.waiting.address(cell)))) {
-                queue(shard, firstPackets.flowCell());
-            }
-        }
-        return shard.waiting.extent();
-    }
-
-    /** Ends the flows of one page that have been silent for longer than its average: the oldest, in constant time. */
-    private void evict(Shard shard) {
-        int first = shard.flows.nextPageInTurn();
-        long averageNs = 0;
-        for (int cell = first; cell < first + Slab.PAGE_CELLS; cell++) {
-            // Whatever the timestamps, this cannot overflow or exceed the longest silence, so a cell is always freed.
-            averageNs += Math.floorDiv(silenceNs(flow.wrap(flowAddress(cell))), Slab.PAGE_CELLS);
-        }
-        int oldest = 0;
-        for (int i = 0; i < Slab.PAGE_CELLS; i++) {
-            if (silenceNs(flow.wrap(flowAddress(first + i))) >= averageNs) {
-                counters[FlowCounter.EVICTED.ordinal()] += isIdle(flow) || flow.isClosed() ? 0 : 1;
-                oldest |= 1 << i;
-            }
-        }
-        removeAll(shard, first, oldest);
-    }
-
-    /** As {@link #evict}, for the flows of one page that have waited longest. */
-    private void decideEarly(Shard shard) {
-        int first = shard.waiting.nextPageInTurn();
-        long averageNs = 0;
-        for (int cell = first; cell < first + Slab.PAGE_CELLS; cell++) {
-            averageNs += Math.floorDiv(waitedNs(firstPackets.wrap(shard.waiting.address(cell))), Slab.PAGE_CELLS);
-        }
-        for (int cell = first; cell < first + Slab.PAGE_CELLS; cell++) {
-            if (waitedNs(firstPackets.wrap(shard.waiting.address(cell))) >= averageNs) {
-                counters[FlowCounter.DECIDED_EARLY.ordinal()] += isOverdue(firstPackets) ? 0 : 1;
-                queue(shard, firstPackets.flowCell());
-            }
-        }
-    }
-
-    private long silenceNs(Flow candidate) {
+    long silenceNs(Flow candidate) {
         return nowNs - candidate.lastClockNs();
     }
 
-    private boolean isIdle(Flow candidate) {
+    boolean isIdle(Flow candidate) {
         return silenceNs(candidate) > (candidate.has(Flow.OPEN_TCP) ? tcpIdleNs : otherIdleNs);
     }
 
-    private long waitedNs(FirstPackets gathered) {
+    long waitedNs(FirstPackets gathered) {
         return nowNs - gathered.firstClockNs();
     }
 
-    private boolean isOverdue(FirstPackets gathered) {
+    boolean isOverdue(FirstPackets gathered) {
         return waitedNs(gathered) > decisionDeadlineNs;
     }
 

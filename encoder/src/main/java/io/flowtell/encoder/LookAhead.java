@@ -31,10 +31,10 @@ final class LookAhead {
     @SuppressWarnings("UnusedVariable")
     private long touched;
 
-    LookAhead(Shard[] shardByNumber, Shard any) {
+    LookAhead(Shard[] shardByNumber) {
         this.shardByNumber = shardByNumber;
-        flows = any.flows;
-        waiting = any.waiting;
+        flows = shardByNumber[0].flows;
+        waiting = shardByNumber[0].waiting;
     }
 
     /** Returns for each record the cell that probably holds its flow, or {@link Slab#NONE}. */

@@ -1,6 +1,7 @@
 package io.flowtell.encoder;
 
 import static io.flowtell.ringbuffer.FlowHash.SHARDS;
+import static org.agrona.UnsafeApi.copyMemory;
 import static org.agrona.UnsafeApi.getInt;
 import static org.agrona.UnsafeApi.putInt;
 
@@ -20,10 +21,15 @@ final class Slab {
     private final long region;
     private final int cellBytes;
     private final int shard;
-    private final int capacity;
+    private int capacity;
     private int extent;
     private int firstFree;
     private int evictionCursor;
+
+    /** Told of each cell whose content has been copied to another. */
+    interface Mover {
+        void onMoved(int from, int to);
+    }
 
     /** @param capacity a multiple of {@link #PAGE_CELLS} */
     Slab(long region, int cellBytes, int shard, int capacity) {
@@ -86,10 +92,63 @@ final class Slab {
         return getInt(address(cell)) == IN_USE;
     }
 
-    /** The first of {@link #PAGE_CELLS} consecutive cells: the page that has gone longest without being asked for. */
+    /** A bit for each cell in use of the page at this position, which must be below the {@link #extent}. */
+    int cellsInUse(int position) {
+        int first = cellAt(position);
+        int inUse = 0;
+        for (int i = Math.min(PAGE_CELLS, extent - position) - 1; i >= 0; i--) {
+            inUse = inUse << 1 | (isInUse(first + i) ? 1 : 0);
+        }
+        return inUse;
+    }
+
+    /** How many cells are in use. It reads them all. */
+    int count() {
+        int count = 0;
+        for (int position = 0; position < extent; position += PAGE_CELLS) {
+            count += Integer.bitCount(cellsInUse(position));
+        }
+        return count;
+    }
+
+    /** The position of the page that has gone longest without being asked for. The slab must not be empty. */
     int nextPageInTurn() {
-        int position = evictionCursor;
-        evictionCursor = (position + PAGE_CELLS) % capacity;
-        return cellAt(position);
+        int position = evictionCursor < extent ? evictionCursor : 0;
+        evictionCursor = position + PAGE_CELLS;
+        return position;
+    }
+
+    /**
+     * Changes the capacity, and moves the cells that lie beyond it.
+     *
+     * @param newCapacity a multiple of {@link #PAGE_CELLS}, at least the {@link #count} and at most the first capacity
+     */
+    void limit(int newCapacity, Mover mover) {
+        if (extent > newCapacity) {
+            firstFree = NONE;
+            for (int position = 0; position < newCapacity; position += PAGE_CELLS) {
+                linkFreeCells(position);
+            }
+            for (int position = newCapacity; position < extent; position += PAGE_CELLS) {
+                moveCells(position, mover);
+            }
+            extent = newCapacity;
+        }
+        capacity = newCapacity;
+    }
+
+    private void linkFreeCells(int position) {
+        for (int left = ~cellsInUse(position); left != 0; left &= left - 1) {
+            free(cellAt(position + Integer.numberOfTrailingZeros(left)));
+        }
+    }
+
+    private void moveCells(int position, Mover mover) {
+        for (int left = cellsInUse(position); left != 0; left &= left - 1) {
+            int from = cellAt(position + Integer.numberOfTrailingZeros(left));
+            int to = allocate();
+            copyMemory(address(from), address(to), cellBytes);
+            mover.onMoved(from, to);
+        }
     }
 }

@@ -1,11 +1,12 @@
 package io.flowtell.encoder;
 
-import java.util.function.ToIntFunction;
+import java.util.function.Function;
+import java.util.function.ObjIntConsumer;
 
 /**
- * Paces repeated passes over a worker's shards. Timeouts are also checked whenever a packet meets its flow, so a pass
- * changes no result, only how soon it comes. That lets the work be capped at a few cells a flow, however fast packet
- * time runs.
+ * Paces repeated passes over a worker's shards, a page of cells at a time. Timeouts are also checked whenever a packet
+ * meets its flow, so a pass changes no result, only how soon it comes. That lets the work be capped at a few cells a
+ * flow, however fast packet time runs.
  */
 final class Sweep {
     /** More than one, so that passes free cells faster than flows take them. */
@@ -14,37 +15,62 @@ final class Sweep {
     /** Keeps passes going on a busy link with few new flows. */
     private static final int PACKETS_PER_CELL = 8;
 
-    private static final int CELLS_PER_VISIT = 16;
-
-    private final Shard[] shards;
     private final long intervalNs;
-    private final ToIntFunction<Shard> visit;
+    private final Function<Shard, Slab> slabOf;
+    private final ObjIntConsumer<Shard> visit;
+    private Shard[] shards = {};
     private long nextPassNs;
     private int next;
+    private int position;
     private long credit;
 
-    /** @param visit sweeps a shard and returns how many cells it looked at */
-    Sweep(Shard[] shards, long intervalNs, ToIntFunction<Shard> visit) {
-        this.shards = shards;
+    /** @param visit sweeps the page at a position of the shard's slab */
+    Sweep(long intervalNs, Function<Shard, Slab> slabOf, ObjIntConsumer<Shard> visit) {
         this.intervalNs = intervalNs;
+        this.slabOf = slabOf;
         this.visit = visit;
     }
 
-    /** @param idle whether there is nothing else to do, so that the cap does not apply */
-    void advance(long nowNs, long newFlows, int packets, boolean idle) {
+    /** Starts a pass over these, in place of any that is under way. */
+    void cover(Shard[] owned, long nowNs) {
+        shards = owned;
+        next = 0;
+        position = 0;
+        nextPassNs = nowNs;
+    }
+
+    /** Does the share of a pass that this much traffic pays for. */
+    void advance(long nowNs, long newFlows, int packets) {
         credit = Math.min(credit, 0) + CELLS_PER_FLOW * newFlows + Math.ceilDiv(packets, PACKETS_PER_CELL);
-        if (idle) {
-            // The shards that a pass under way has left behind may have fallen due since.
-            next = 0;
+        while (credit > 0 && step(nowNs)) {
+            credit -= Slab.PAGE_CELLS;
         }
+    }
+
+    /** Makes a whole pass, if one is due: the pages that one under way has left behind may have fallen due since. */
+    void complete(long nowNs) {
+        next = 0;
+        position = 0;
+        while (step(nowNs)) {}
+    }
+
+    /** Sweeps one page; false if no pass is due. */
+    boolean step(long nowNs) {
         // By difference, since the clock wraps round after very many restarts.
-        while (nowNs - nextPassNs >= 0 && (idle || credit > 0)) {
-            int cells = visit.applyAsInt(shards[next]);
-            credit -= idle ? 0 : cells + CELLS_PER_VISIT;
-            if (++next == shards.length) {
-                next = 0;
-                nextPassNs = nowNs + intervalNs;
-            }
+        if (nowNs - nextPassNs < 0 || shards.length == 0) {
+            return false;
         }
+        Shard shard = shards[next];
+        if (position < slabOf.apply(shard).extent()) {
+            visit.accept(shard, position);
+            position += Slab.PAGE_CELLS;
+            return true;
+        }
+        position = 0;
+        if (++next == shards.length) {
+            next = 0;
+            nextPassNs = nowNs + intervalNs;
+        }
+        return true;
     }
 }

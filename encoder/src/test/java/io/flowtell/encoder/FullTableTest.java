@@ -23,7 +23,7 @@ class FullTableTest {
     @CsvSource({"1, 1", "1, 256", "3, 7"})
     void losesNoVerdictAndNoPacket(int workers, int batchSize) {
         List<Feature> features = Field.SIZE.features(10);
-        long leastBytes = Shard.leastBytes(PacketNeeds.of(features), FlowRules.DEFAULT);
+        long leastBytes = TableLayout.leastBytes(PacketNeeds.of(features), FlowRules.DEFAULT);
 
         Replay replay =
                 Replay.of(new Replay.Settings(features, FlowRules.DEFAULT, workers, batchSize, 1, leastBytes), PACKETS);
@@ -54,7 +54,7 @@ class FullTableTest {
         List<TestPacket> packets = Stream.concat(PACKETS.stream(), busy.packets().stream())
                 .sorted(Comparator.comparingLong(TestPacket::timestampNs))
                 .toList();
-        long leastBytes = Shard.leastBytes(PacketNeeds.of(Replay.THREE_SIZES), FlowRules.DEFAULT);
+        long leastBytes = TableLayout.leastBytes(PacketNeeds.of(Replay.THREE_SIZES), FlowRules.DEFAULT);
 
         Replay replay =
                 Replay.of(new Replay.Settings(Replay.THREE_SIZES, FlowRules.DEFAULT, 1, 16, 1, leastBytes), packets);

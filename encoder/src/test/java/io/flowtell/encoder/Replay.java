@@ -9,12 +9,12 @@ import io.flowtell.capture.TestPacket;
 import io.flowtell.ringbuffer.BlockRing;
 import io.flowtell.ringbuffer.Dispatcher;
 import io.flowtell.ringbuffer.FlowHash;
+import io.flowtell.ringbuffer.Losses;
 import io.flowtell.ringbuffer.MemoryBudget;
+import io.flowtell.ringbuffer.Router;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
 import org.agrona.UnsafeApi;
 
 /** Runs packets through rings and flow tables on the test's own thread, and keeps what comes out. */
@@ -44,11 +44,13 @@ final class Replay implements FlowListener, AutoCloseable {
     final List<Verdict> verdicts = new ArrayList<>();
     final List<Counters> records = new ArrayList<>();
     final Dispatcher dispatcher;
+    final TableMemory memory;
+    final List<FlowTable> tables = new ArrayList<>();
 
     private final MemoryBudget budget = new MemoryBudget(8 << 20);
-    private final MemoryBudget tableBudget;
+    final MemoryBudget tableBudget;
     private final List<BlockRing> rings = new ArrayList<>();
-    private final List<FlowTable> tables = new ArrayList<>();
+
     private final FeatureEncoder encoder;
     private final float[][] columns;
 
@@ -59,15 +61,18 @@ final class Replay implements FlowListener, AutoCloseable {
         tableBudget = new MemoryBudget(settings.tableBytes());
         soil(budget);
         soil(tableBudget);
-        Map<Integer, List<Shard>> owned = Shard.allocateAll(tableBudget, needs, settings.rules()).stream()
-                .collect(Collectors.groupingBy(shard -> Dispatcher.owner(shard.number(), settings.workers())));
+        memory = new TableMemory(tableBudget, needs, settings.rules());
         for (int worker = 0; worker < settings.workers(); worker++) {
             rings.add(new BlockRing(budget, 1, needs.readsHeaders()));
             FlowBatch batch = new FlowBatch(budget, settings.batchSize(), needs, settings.rules());
-            tables.add(new FlowTable(owned.get(worker), needs, settings.rules(), batch, this));
+            tables.add(new FlowTable(memory, batch, this, Losses.NONE));
+            tables.getLast().own(worker, settings.workers());
         }
         dispatcher = new Dispatcher(
-                rings, DecodeRules.DEFAULT, new FlowHash(settings.hashSeed()), needs.readsHeaders(), this::work);
+                Router.waiting(rings, this::work),
+                DecodeRules.DEFAULT,
+                new FlowHash(settings.hashSeed()),
+                needs.readsHeaders());
     }
 
     static Replay of(Conversation conversation) {
@@ -117,7 +122,7 @@ final class Replay implements FlowListener, AutoCloseable {
                 features.add((int) column[row]);
             }
             Flow flow = batch.flow(row);
-            flow.decide(verdicts.size(), 1);
+            flow.decide(verdicts.size() & 0xFFFF, 1, verdicts.size() >> 16);
             verdicts.add(new Verdict(
                     flow.firstTimestampNs(),
                     endpoint(flow, flow.client()),
@@ -132,7 +137,7 @@ final class Replay implements FlowListener, AutoCloseable {
     @Override
     public void onRecord(Flow flow) {
         records.add(new Counters(
-                verdicts.get(flow.label()),
+                verdicts.get(flow.classifier() << 16 | flow.label()),
                 flow.isContinued(),
                 flow.firstTimestampNs(),
                 flow.durationNs(),

@@ -61,8 +61,8 @@ class StorageTest {
             @ForAll @IntRange(max = 20) int sizes,
             @ForAll @IntRange(max = 20_000_000) int extraBytes) {
         PacketNeeds needs = new PacketNeeds(headers, sizes);
-        try (MemoryBudget budget = new MemoryBudget(Shard.leastBytes(needs, FlowRules.DEFAULT) + extraBytes)) {
-            assertThat(Shard.allocateAll(budget, needs, FlowRules.DEFAULT))
+        try (MemoryBudget budget = new MemoryBudget(TableLayout.leastBytes(needs, FlowRules.DEFAULT) + extraBytes)) {
+            assertThat(new TableMemory(budget, needs, FlowRules.DEFAULT).shards())
                     .hasSize(FlowHash.SHARDS)
                     .noneMatch(shard -> shard.flows.isFull() || shard.waiting.isFull());
         }

@@ -51,6 +51,11 @@ public final class ModelFile {
         return file == null ? starter() : read(file);
     }
 
+    /** The same for models whose files are the same, and all but surely different for others. */
+    public static int fingerprint(Model model) throws IOException {
+        return checksum(MAGIC, ModelCodec.encode(model));
+    }
+
     /** Replaces the file in one step, so that a reader or a crash never meets half a model. */
     public static void write(Model model, Path file) throws IOException {
         byte[] body = ModelCodec.encode(model);

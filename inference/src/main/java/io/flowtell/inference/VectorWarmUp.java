@@ -41,7 +41,8 @@ public final class VectorWarmUp {
         }
     }
 
-    private static synchronized void start() {
+    /** Starts the warm-up in the background, unless it has been started. */
+    public static synchronized void start() {
         if (THREAD.getState() == Thread.State.NEW) {
             THREAD.start();
         }

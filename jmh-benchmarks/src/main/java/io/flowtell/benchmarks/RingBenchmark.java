@@ -7,6 +7,7 @@ import io.flowtell.ringbuffer.FlowHash;
 import io.flowtell.ringbuffer.HeaderBlock;
 import io.flowtell.ringbuffer.HeaderRecord;
 import io.flowtell.ringbuffer.MemoryBudget;
+import io.flowtell.ringbuffer.Router;
 import java.util.List;
 import org.agrona.CloseHelper;
 import org.agrona.concurrent.Agent;
@@ -32,7 +33,7 @@ public class RingBenchmark extends Suite {
     private final MemoryBudget budget = new MemoryBudget(2L * RING_BLOCKS * BlockRing.BLOCK_BYTES);
     private final BlockRing ring = new BlockRing(budget, RING_BLOCKS, false);
     private final Dispatcher dispatcher =
-            new Dispatcher(List.of(ring), DecodeRules.DEFAULT, new FlowHash(1), false, Thread::yield);
+            new Dispatcher(Router.waiting(List.of(ring), Thread::yield), DecodeRules.DEFAULT, new FlowHash(1), false);
     private final AgentRunner reader =
             new AgentRunner(YieldingIdleStrategy.INSTANCE, Throwable::printStackTrace, null, new Reader(ring));
 

@@ -7,12 +7,14 @@ import io.flowtell.encoder.FlowListener;
 import io.flowtell.encoder.FlowRules;
 import io.flowtell.encoder.FlowTable;
 import io.flowtell.encoder.PacketNeeds;
-import io.flowtell.encoder.Shard;
+import io.flowtell.encoder.TableMemory;
 import io.flowtell.pipeline.PipelineSettings;
 import io.flowtell.ringbuffer.BlockRing;
 import io.flowtell.ringbuffer.Dispatcher;
 import io.flowtell.ringbuffer.FlowHash;
+import io.flowtell.ringbuffer.Losses;
 import io.flowtell.ringbuffer.MemoryBudget;
+import io.flowtell.ringbuffer.Router;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -33,22 +35,28 @@ public final class TableRig implements AutoCloseable {
     public TableRig(PacketNeeds needs, Consumer<FlowBatch> observer) {
         FlowRules rules = FlowRules.DEFAULT;
         ring = new BlockRing(budget, RING_BLOCKS, needs.readsHeaders());
-        dispatcher = new Dispatcher(List.of(ring), DecodeRules.DEFAULT, new FlowHash(1), needs.readsHeaders(), () -> {
-            throw new IllegalStateException("a turn does not fit in the ring");
-        });
+        dispatcher = new Dispatcher(
+                Router.waiting(List.of(ring), () -> {
+                    throw new IllegalStateException("a turn does not fit in the ring");
+                }),
+                DecodeRules.DEFAULT,
+                new FlowHash(1),
+                needs.readsHeaders());
         FlowBatch batch = new FlowBatch(budget, PipelineSettings.DEFAULT_BATCH_SIZE, needs, rules);
-        table = new FlowTable(Shard.allocateAll(budget, needs, rules), needs, rules, batch, new FlowListener() {
+        FlowListener listener = new FlowListener() {
             @Override
             public void onBatch(FlowBatch ready) {
                 observer.accept(ready);
                 for (int row = 0; row < ready.size(); row++) {
-                    ready.flow(row).decide(0, 1);
+                    ready.flow(row).decide(0, 1, 0);
                 }
             }
 
             @Override
             public void onRecord(Flow flow) {}
-        });
+        };
+        table = new FlowTable(new TableMemory(budget, needs, rules), batch, listener, Losses.NONE);
+        table.own(0, 1);
     }
 
     /** Runs until the table sees only flows whose handshake it saw too. */

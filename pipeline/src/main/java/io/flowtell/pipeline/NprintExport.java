@@ -79,7 +79,7 @@ public final class NprintExport {
 
     /** It has no flows to count. */
     public Statistics statistics() {
-        return Statistics.of(counts, Map.of());
+        return Statistics.of(counts, Map.of(), Map.of(), 0);
     }
 
     private void putRow(Packet packet, Frame frame) {
@@ -109,7 +109,7 @@ public final class NprintExport {
     private final class Rows implements PacketHandler {
         @Override
         public void onFrame(Frame frame) {
-            counts.addRead();
+            counts.addRead(1);
             SkipReason reason = decoder.decode(frame);
             if (reason == null) {
                 putRow(decoder.packet(), frame);
@@ -125,7 +125,7 @@ public final class NprintExport {
 
         @Override
         public void onDropped(DropReason reason) {
-            counts.addDropped(reason);
+            counts.addDropped(reason, 1);
         }
     }
 }

@@ -1,88 +1,73 @@
 package io.flowtell.pipeline;
 
 import io.flowtell.capture.PacketSource;
-import io.flowtell.encoder.FlowBatch;
-import io.flowtell.encoder.FlowCounter;
 import io.flowtell.encoder.FlowListener;
 import io.flowtell.encoder.FlowRules;
-import io.flowtell.encoder.FlowTable;
 import io.flowtell.encoder.PacketNeeds;
-import io.flowtell.encoder.Shard;
+import io.flowtell.inference.Classifier;
 import io.flowtell.inference.Model;
-import io.flowtell.ringbuffer.BlockRing;
-import io.flowtell.ringbuffer.Dispatcher;
-import io.flowtell.ringbuffer.FlowHash;
-import io.flowtell.ringbuffer.MemoryBudget;
+import io.flowtell.scheduler.HostMemory;
+import io.flowtell.scheduler.MemoryGovernor;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.function.IntToLongFunction;
 import java.util.function.Supplier;
 
 /**
- * Takes packets through decoding, rings and flow tables to one listener a worker. The thread that calls {@link #replay}
- * is the capture thread; all methods belong to it.
+ * Replays packets through decoding, rings and flow tables to one listener a worker, waiting for each stage as needed.
+ * {@link LivePipeline} is for sources that cannot wait. The thread that calls {@link #replay} is the capture thread; all
+ * methods belong to it.
  */
 public final class Pipeline implements AutoCloseable {
-    /** About a millisecond of packets. More would only push the flow table out of the cache. */
-    private static final int MAX_RING_BLOCKS = 16;
-
-    private static final int MIN_RING_BLOCKS = 2;
-    private static final int RING_SHARE_DIVISOR = 8;
-    private static final long MEGABYTE = 1 << 20;
-
-    private final MemoryBudget budget;
-    private final WorkerThreads threads = new WorkerThreads();
-    private final List<Worker> workers = new ArrayList<>();
-    private final Dispatcher dispatcher;
-    private boolean closed;
+    private final Stages stages;
 
     /**
      * @param listeners asked once for each worker, here
      * @throws IllegalArgumentException if the memory is too little, naming the least that would do
      */
     public Pipeline(PipelineSettings settings, FlowRules rules, PacketNeeds needs, Supplier<FlowListener> listeners) {
-        boolean onCallersThread = settings.workers() == 0;
-        int count = Math.max(1, settings.workers());
-        int ringBlocks = ringBlocks(settings, count, rules, needs);
-        budget = new MemoryBudget(settings.memoryBytes());
-        try {
-            List<BlockRing> rings = new ArrayList<>();
-            List<FlowBatch> batches = new ArrayList<>();
-            List<List<Shard>> owned = new ArrayList<>();
-            for (int i = 0; i < count; i++) {
-                rings.add(new BlockRing(budget, ringBlocks, needs.readsHeaders()));
-                batches.add(new FlowBatch(budget, settings.batchSize(), needs, rules));
-                owned.add(new ArrayList<>());
-            }
-            for (Shard shard : Shard.allocateAll(budget, needs, rules)) {
-                owned.get(Dispatcher.owner(shard.number(), count)).add(shard);
-            }
-            for (int i = 0; i < count; i++) {
-                FlowTable table = new FlowTable(owned.get(i), needs, rules, batches.get(i), listeners.get());
-                workers.add(new Worker("flowtell-worker-" + i, rings.get(i), table));
-            }
-            Runnable awaitWorkers = onCallersThread ? workers.getFirst()::doWork : threads::pause;
-            dispatcher = new Dispatcher(
-                    rings, rules.decoding(), new FlowHash(settings.hashSeed()), needs.readsHeaders(), awaitWorkers);
-            if (!onCallersThread) {
-                workers.forEach(threads::start);
-            }
-        } catch (RuntimeException | Error e) {
-            close();
-            throw e;
+        long budget = budget(settings);
+        long least = Footprint.leastBytes(rules, needs, false, 0);
+        if (budget < least) {
+            throw Footprint.tooLittle(settings.memoryBytes(), budget, least);
         }
+        stages = start(settings.withMemoryBytes(budget), rules, needs, _ -> 0, _ -> listeners.get());
     }
 
-    /** A pipeline that labels flows with the model, and gives each worker's verdicts to a sink of its own. */
+    private Pipeline(Stages stages) {
+        this.stages = stages;
+    }
+
+    /**
+     * A pipeline that labels flows with the best of the model's classifiers that fits the memory, and gives each worker's
+     * verdicts to a sink of its own. The choice does not depend on the other settings.
+     *
+     * @throws IllegalArgumentException if none fits, naming the least memory that would do
+     */
     public static Pipeline classifying(Model model, PipelineSettings settings, Supplier<VerdictSink> sinks) {
-        return new Pipeline(
-                settings,
-                model.rules(),
-                model.needs(),
-                () -> new FlowClassifier(model, settings.batchSize(), sinks.get()));
+        long budget = budget(settings);
+        long leastOfAll = Long.MAX_VALUE;
+        for (int i = 0; i < model.classifiers().size(); i++) {
+            int number = i;
+            Classifier classifier = model.classifiers().get(i);
+            PacketNeeds needs = classifier.needs();
+            IntToLongFunction scorerBytes = classifier.predictor()::estimateBytes;
+            long least = Footprint.leastBytes(model.rules(), needs, false, scorerBytes.applyAsLong(1));
+            if (least <= budget) {
+                return new Pipeline(start(
+                        settings.withMemoryBytes(budget),
+                        model.rules(),
+                        needs,
+                        scorerBytes,
+                        batchSize ->
+                                new FlowClassifier(model, number, batchSize, sinks.get(), FlowClassifier.UNTIMED)));
+            }
+            leastOfAll = Math.min(leastOfAll, least);
+        }
+        throw Footprint.tooLittle(settings.memoryBytes(), budget, leastOfAll);
     }
 
     /**
@@ -94,57 +79,46 @@ public final class Pipeline implements AutoCloseable {
      *     pipeline can only be closed
      */
     public void replay(PacketSource source) throws IOException {
-        if (closed) {
-            throw new IllegalStateException("the pipeline is closed");
-        }
-        try {
-            try {
-                while (source.poll(dispatcher) != PacketSource.END) {
-                    threads.checkHealth();
-                }
-            } catch (IOException e) {
-                dispatcher.finish();
-                throw e;
-            }
-            dispatcher.finish();
-        } catch (UncheckedIOException e) {
-            throw SharedChannel.causeOf(e);
-        }
+        stages.read(source, stages.dispatcher, stages.threads::checkHealth);
     }
 
     /** The totals of all replays so far. */
     public Statistics statistics() {
-        Map<FlowCounter, Long> counters = new EnumMap<>(FlowCounter.class);
-        for (FlowCounter counter : FlowCounter.values()) {
-            long total = 0;
-            for (Worker worker : workers) {
-                total += worker.table().count(counter);
-            }
-            counters.put(counter, total);
-        }
-        return Statistics.of(dispatcher.counts(), counters);
+        return stages.statistics(0);
     }
 
     /** Stops the workers and frees the off-heap memory. */
     @Override
     public void close() {
-        closed = true;
-        threads.close();
-        budget.close();
+        stages.close();
     }
 
-    private static int ringBlocks(PipelineSettings settings, int workers, FlowRules rules, PacketNeeds needs) {
-        long perWorker = MIN_RING_BLOCKS * BlockRing.BLOCK_BYTES + FlowBatch.bytes(settings.batchSize(), needs, rules);
-        long least = 2 * (workers * perWorker + Shard.leastBytes(needs, rules));
-        if (settings.memoryBytes() < least) {
-            throw new IllegalArgumentException("the memory is too little for this model; it needs at least "
-                    + Math.ceilDiv(least, MEGABYTE) + "M");
+    private static long budget(PipelineSettings settings) {
+        return MemoryGovernor.budget(settings.memoryBytes(), new HostMemory().spareBytes());
+    }
+
+    /** @param listenerFor takes the batch size */
+    private static Stages start(
+            PipelineSettings settings,
+            FlowRules rules,
+            PacketNeeds needs,
+            IntToLongFunction scorerBytes,
+            IntFunction<FlowListener> listenerFor) {
+        Footprint footprint = Footprint.fit(settings, rules, needs, false, scorerBytes);
+        List<FlowListener> listeners = new ArrayList<>();
+        for (int i = 0; i < footprint.rings(); i++) {
+            listeners.add(listenerFor.apply(footprint.batchSize()));
         }
-        if (settings.workers() == 0) {
-            // The caller's thread then handles each block as it is published, while it is still in the cache.
-            return 1;
+        long offHeapBytes = settings.memoryBytes() - footprint.rings() * scorerBytes.applyAsLong(footprint.batchSize());
+        Stages stages = new Stages(footprint, offHeapBytes, listeners, footprint.rings(), settings.hashSeed());
+        try {
+            for (int i = 0; i < footprint.workers(); i++) {
+                stages.threads.startPolling(new ReplayWorker(i, stages.rings.get(i), stages.tables.get(i)));
+            }
+        } catch (RuntimeException | Error e) {
+            stages.close();
+            throw e;
         }
-        long affordable = settings.memoryBytes() / RING_SHARE_DIVISOR / workers / BlockRing.BLOCK_BYTES;
-        return Integer.highestOneBit(Math.clamp(affordable, MIN_RING_BLOCKS, MAX_RING_BLOCKS));
+        return stages;
     }
 }

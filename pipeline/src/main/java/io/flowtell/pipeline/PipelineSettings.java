@@ -6,8 +6,8 @@ import java.security.SecureRandom;
 /**
  * How a pipeline runs. None of it changes a verdict, as long as the flows fit in the memory.
  *
- * @param workers threads beside the caller's; with 0 the caller's does everything
- * @param memoryBytes the most off-heap memory for rings, flow tables and batches
+ * @param workers threads beside the caller's, as far as the memory allows; with 0 the caller's does everything
+ * @param memoryBytes the most memory for rings, flow tables, batches and scorers; less if the host or the cgroup has less to spare
  * @param batchSize how many flows are scored at once
  */
 public record PipelineSettings(int workers, long memoryBytes, int batchSize, long hashSeed) {
@@ -27,6 +27,11 @@ public record PipelineSettings(int workers, long memoryBytes, int batchSize, lon
         if (batchSize < 1) {
             throw new IllegalArgumentException("the batch size must be at least 1");
         }
+    }
+
+    /** For a {@link LivePipeline}, whose scheduler puts only as many workers to work as the load needs. */
+    public static PipelineSettings liveDefaults() {
+        return defaults().withWorkers(Math.min(Runtime.getRuntime().availableProcessors(), FlowHash.SHARDS));
     }
 
     /** With a fresh secret seed. */

@@ -11,15 +11,24 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 
 /**
  * What a run has counted.
  *
  * @param packets all that were read: those in flows plus those skipped
+ * @param classifiers how many verdicts each classifier gave, by name
+ * @param switches how often the scheduler changed its plan
  */
 public record Statistics(
-        long packets, Map<FlowCounter, Long> counters, Map<SkipReason, Long> skipped, Map<DropReason, Long> dropped) {
-    static Statistics of(PacketCounts counts, Map<FlowCounter, Long> counters) {
+        long packets,
+        Map<FlowCounter, Long> counters,
+        Map<SkipReason, Long> skipped,
+        Map<DropReason, Long> dropped,
+        Map<String, Long> classifiers,
+        long switches) {
+    static Statistics of(
+            PacketCounts counts, Map<FlowCounter, Long> counters, Map<String, Long> classifiers, long switches) {
         Map<SkipReason, Long> skipped = new EnumMap<>(SkipReason.class);
         for (SkipReason reason : SkipReason.values()) {
             skipped.put(reason, counts.skipped(reason));
@@ -28,7 +37,7 @@ public record Statistics(
         for (DropReason reason : DropReason.values()) {
             dropped.put(reason, counts.dropped(reason));
         }
-        return new Statistics(counts.read(), counters, skipped, dropped);
+        return new Statistics(counts.read(), counters, skipped, dropped, classifiers, switches);
     }
 
     public long count(FlowCounter counter) {
@@ -59,6 +68,11 @@ public record Statistics(
             lines.add("the flow table was full: " + count(FlowCounter.EVICTED) + " flows were ended early and "
                     + count(FlowCounter.DECIDED_EARLY) + " decided early; more memory would avoid that");
         }
+        long lost = dropped.getOrDefault(DropReason.RING_FULL, 0L);
+        if (lost > 0) {
+            lines.add("dropped " + lost + " packets, which came faster than the workers could take them; "
+                    + count(FlowCounter.DAMAGED) + " flows that lost some are labelled unknown");
+        }
         return lines;
     }
 
@@ -67,24 +81,26 @@ public record Statistics(
         return key.name().toLowerCase(Locale.ROOT);
     }
 
-    /** Writes one object. Reasons that never applied are left out. */
+    /** Writes one object. Reasons and classifiers that never applied are left out. */
     public void writeJson(JsonGenerator json) throws IOException {
         json.writeStartObject();
         json.writeNumberField("packets", packets);
         for (Map.Entry<FlowCounter, Long> counter : counters.entrySet()) {
             json.writeNumberField(nameOf(counter.getKey()), counter.getValue());
         }
-        writeReasons(json, "skipped", skipped);
-        writeReasons(json, "dropped", dropped);
+        writeCounts(json, "skipped", skipped, Statistics::nameOf);
+        writeCounts(json, "dropped", dropped, Statistics::nameOf);
+        writeCounts(json, "classifiers", classifiers, Function.identity());
+        json.writeNumberField("switches", switches);
         json.writeEndObject();
     }
 
-    private static void writeReasons(JsonGenerator json, String name, Map<? extends Enum<?>, Long> counts)
-            throws IOException {
+    private static <K> void writeCounts(
+            JsonGenerator json, String name, Map<K, Long> counts, Function<K, String> nameOfKey) throws IOException {
         json.writeObjectFieldStart(name);
-        for (Map.Entry<? extends Enum<?>, Long> count : counts.entrySet()) {
+        for (Map.Entry<K, Long> count : counts.entrySet()) {
             if (count.getValue() > 0) {
-                json.writeNumberField(nameOf(count.getKey()), count.getValue());
+                json.writeNumberField(nameOfKey.apply(count.getKey()), count.getValue());
             }
         }
         json.writeEndObject();

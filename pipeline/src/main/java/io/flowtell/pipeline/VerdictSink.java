@@ -5,7 +5,7 @@ import io.flowtell.inference.Model;
 
 /**
  * Takes one worker's labelled flows, on that worker's thread. A flow is valid only during the call, and its {@link
- * Flow#label} indexes {@link Model#verdictLabels}. An exception ends the run.
+ * Flow#label} indexes {@link Model#verdictLabels}, its {@link Flow#classifier} {@link Model#classifiers}. An exception ends the run.
  */
 public interface VerdictSink {
     /** Once for every flow, when it is decided. Its counters and duration are not final, and not repeatable. */

@@ -42,7 +42,7 @@ final class VerdictWriter implements VerdictSink {
     private final TextBuffer.Literal[] protocols = new TextBuffer.Literal[256];
     private final TextBuffer.Literal[] labelsBeforeConfidence;
     private final TextBuffer.Literal beforePackets;
-    private final TextBuffer.Literal classifier;
+    private final TextBuffer.Literal[] classifiers;
     private final TextBuffer.Literal[] beforeCounters = new TextBuffer.Literal[COLUMNS.size() - VERDICT_COLUMNS];
     private final TextBuffer.Literal rowEnd;
 
@@ -70,12 +70,18 @@ final class VerdictWriter implements VerdictSink {
             longestLabel = Math.max(longestLabel, labelsBeforeConfidence[label].length());
         }
         beforePackets = literal(before[8]);
-        classifier = literal(before[9], format.text(model.best().name()));
+        classifiers = new TextBuffer.Literal[model.classifiers().size()];
+        int longestName = 0;
+        for (int i = 0; i < classifiers.length; i++) {
+            classifiers[i] =
+                    literal(before[9], format.text(model.classifiers().get(i).name()));
+            longestName = Math.max(longestName, classifiers[i].length());
+        }
         for (int i = 0; i < beforeCounters.length; i++) {
             beforeCounters[i] = literal(before[VERDICT_COLUMNS + i]);
         }
         rowEnd = literal(format.rowEnd());
-        text = new TextBuffer(FIXED_ROW_BYTES + longestLabel + classifier.length(), output);
+        text = new TextBuffer(FIXED_ROW_BYTES + longestLabel + longestName, output);
     }
 
     static List<String> columns(boolean atEnd) {
@@ -115,7 +121,7 @@ final class VerdictWriter implements VerdictSink {
         putAddress(flow, flow.server());
         text.put(beforeServerPort).putNumber(flow.port(flow.server())).put(protocols[flow.protocol()]);
         text.put(labelsBeforeConfidence[flow.label()]).putFraction(flow.confidence());
-        text.put(beforePackets).putNumber(packets).put(classifier);
+        text.put(beforePackets).putNumber(packets).put(classifiers[flow.classifier()]);
     }
 
     private void putAddress(Flow flow, int side) {

@@ -3,8 +3,10 @@ package io.flowtell.ringbuffer;
 import com.lmax.disruptor.BusySpinWaitStrategy;
 import com.lmax.disruptor.RingBuffer;
 import com.lmax.disruptor.Sequence;
+import java.util.concurrent.locks.LockSupport;
 import org.agrona.BitUtil;
 import org.agrona.UnsafeApi;
+import org.jspecify.annotations.Nullable;
 
 /** A Disruptor ring of {@link HeaderBlock}s from the capture thread to one worker. Neither side ever blocks in it. */
 public final class BlockRing {
@@ -14,13 +16,17 @@ public final class BlockRing {
 
     private final RingBuffer<HeaderBlock> ring;
     private final Sequence consumed = new Sequence();
+    private final Sequence publishedRecords = new Sequence(0);
+    private final Sequence droppedRecords = new Sequence(0);
     private final int recordBytes;
+    private volatile @Nullable Thread sleeper;
 
     // The capture thread's own. It keeps them here and not in the block, whose cache line the worker reads.
     private long claimed = -1;
     private long nextRecord;
     private int count;
     private int capacity;
+    private boolean owesEnd;
 
     /** Receives blocks on the worker's thread. */
     public interface Handler {
@@ -55,16 +61,54 @@ public final class BlockRing {
         return 1;
     }
 
-    /** Claims a block to fill; false while the worker has every block. */
+    /** From now on each block unparks this thread, which may therefore sleep for long. */
+    public void wakeOnPublish(Thread worker) {
+        sleeper = worker;
+    }
+
+    /** The share of the blocks that wait for the worker. Any thread may ask, as for the two counts. */
+    public double depth() {
+        long done = consumed.get();
+        return (double) (ring.getCursor() - done) / ring.getBufferSize();
+    }
+
+    public long publishedRecords() {
+        return publishedRecords.get();
+    }
+
+    public long droppedRecords() {
+        return droppedRecords.get();
+    }
+
+    /** Makes sure that a block is open to be filled; false while the worker has every block. */
     boolean tryOpenBlock() {
-        if (!ring.hasAvailableCapacity(1)) {
-            return false;
+        while (capacity == 0) {
+            if (!ring.hasAvailableCapacity(1)) {
+                return false;
+            }
+            claimed = ring.next();
+            HeaderBlock block = ring.get(claimed);
+            nextRecord = block.record(0);
+            capacity = block.capacity();
+            if (owesEnd) {
+                owesEnd = false;
+                publish(ring.get(claimed - 1).clockNs(), HeaderBlock.Then.END_FLOWS);
+            }
         }
-        claimed = ring.next();
-        HeaderBlock block = ring.get(claimed);
-        nextRecord = block.record(0);
-        capacity = block.capacity();
         return true;
+    }
+
+    boolean hasOpenBlock() {
+        return capacity != 0;
+    }
+
+    /** While no block is open: has the next one end every flow, before any later record. */
+    void oweEnd() {
+        owesEnd = true;
+    }
+
+    void noteDropped() {
+        droppedRecords.set(droppedRecords.get() + 1);
     }
 
     /** The address of a new record in the open block. */
@@ -93,10 +137,14 @@ public final class BlockRing {
         return count == capacity;
     }
 
+    /** Hands the open block to the worker. */
     void publish(long clockNs, HeaderBlock.Then then) {
         ring.get(claimed).seal(count, clockNs, then);
+        publishedRecords.set(publishedRecords.get() + count);
         ring.publish(claimed);
         count = 0;
+        capacity = 0;
+        LockSupport.unpark(sleeper);
     }
 
     /** Whether the worker has finished every published block; all it did is then visible to the caller. */

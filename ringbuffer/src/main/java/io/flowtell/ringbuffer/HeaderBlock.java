@@ -11,7 +11,9 @@ public final class HeaderBlock {
         /** The source is waiting for input: decide and write what is ready. */
         PAUSE,
         /** The capture is over: end every flow. */
-        END_FLOWS
+        END_FLOWS,
+        /** Later blocks share the shards out differently: give them up, and wait until every other worker has. */
+        HAND_OVER
     }
 
     private final long address;

@@ -5,7 +5,7 @@ import org.agrona.UnsafeApi;
 
 /**
  * The off-heap memory of one pipeline: a single reservation, handed out at set-up and released as a whole. The system
- * backs a page only once it is touched, so a small input stays small under a large budget. Used by one thread.
+ * backs a page only once it is touched, so a small input stays small under a large budget. One thread allocates and closes.
  */
 public final class MemoryBudget implements AutoCloseable {
     /** Two cache lines, since processors fetch them in pairs. */
@@ -34,6 +34,16 @@ public final class MemoryBudget implements AutoCloseable {
     /** The most that one more call of {@link #allocate} can have. */
     public long remaining() {
         return capacity - used;
+    }
+
+    /** Gives the system the pages of a range that no thread uses. The addresses stay valid, but lose what they held. */
+    public void release(long start, long end) {
+        Pages.release(start, end);
+    }
+
+    /** How much of the reservation the system backs now. */
+    public long residentBytes() {
+        return Pages.residentBytes(reservation, reservation + capacity);
     }
 
     /** Every thread that uses the memory must have stopped. */

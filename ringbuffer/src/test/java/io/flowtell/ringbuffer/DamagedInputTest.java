@@ -59,7 +59,10 @@ class DamagedInputTest {
         try (MemoryBudget budget = new MemoryBudget(1 << 20)) {
             BlockRing ring = new BlockRing(budget, 2, true);
             Dispatcher dispatcher = new Dispatcher(
-                    List.of(ring), rules, new FlowHash(1), true, () -> ring.poll((block, caughtUp) -> count(block)));
+                    Router.waiting(List.of(ring), () -> ring.poll((block, caughtUp) -> count(block))),
+                    rules,
+                    new FlowHash(1),
+                    true);
             for (long i = 0; i < 20_000L * SCALE; i++) {
                 TestPacket damaged = mutator.frame(mutator.pick(originals));
                 decode(decoder, damaged);

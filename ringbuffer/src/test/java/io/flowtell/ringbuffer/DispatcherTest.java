@@ -71,7 +71,7 @@ class DispatcherTest {
                 .toList();
         List<Receiver> receivers = Stream.generate(Receiver::new).limit(workers).toList();
         Random random = new Random(1);
-        Dispatcher dispatcher = new Dispatcher(rings, DecodeRules.DEFAULT, new FlowHash(1), withHeaderBytes, () -> {
+        Dispatcher dispatcher = waiting(rings, withHeaderBytes, () -> {
             int worker = random.nextInt(workers);
             rings.get(worker).poll(receivers.get(worker));
         });
@@ -91,7 +91,7 @@ class DispatcherTest {
             assertThat(receiver.records).isSortedAccordingTo(byTime);
             assertThat(receiver.clocks).isSorted();
             assertThat(receiver.shards)
-                    .map(shard -> Dispatcher.owner(shard, workers))
+                    .map(shard -> Router.owner(shard, workers))
                     .containsOnly(worker);
             assertThat(receiver.signals).hasSizeGreaterThan(blocks + 2).endsWith("PAUSE caught up");
         }
@@ -111,7 +111,7 @@ class DispatcherTest {
         List<TestPacket> packets = numberedPackets();
         List<List<Long>> expected = records(packets);
         try {
-            Dispatcher dispatcher = new Dispatcher(List.of(ring), DecodeRules.DEFAULT, new FlowHash(1), true, () -> {
+            Dispatcher dispatcher = waiting(List.of(ring), true, () -> {
                 assertThat(worker.isAlive()).isTrue();
                 LockSupport.parkNanos(10_000);
             });
@@ -129,8 +129,7 @@ class DispatcherTest {
     void passesSignalsOnAndCountsWhatItDoesNot() {
         BlockRing ring = new BlockRing(budget, 4, false);
         Receiver receiver = new Receiver();
-        Dispatcher dispatcher =
-                new Dispatcher(List.of(ring), DecodeRules.DEFAULT, new FlowHash(1), false, () -> ring.poll(receiver));
+        Dispatcher dispatcher = waiting(List.of(ring), false, () -> ring.poll(receiver));
 
         dispatcher.onFrame(TestPacket.of(LinkType.ETHERNET, new byte[60]).frame());
         dispatcher.onDropped(DropReason.CUT_FILE);
@@ -147,9 +146,14 @@ class DispatcherTest {
     @Property(seed = "1")
     void workersOwnEqualSharesOfTheShards(@ForAll @IntRange(min = 1, max = FlowHash.SHARDS) int workers) {
         int[] owned = new int[workers];
-        IntStream.range(0, FlowHash.SHARDS).forEach(shard -> owned[Dispatcher.owner(shard, workers)]++);
+        IntStream.range(0, FlowHash.SHARDS).forEach(shard -> owned[Router.owner(shard, workers)]++);
 
         assertThat(Arrays.stream(owned)).isSubsetOf(FlowHash.SHARDS / workers, Math.ceilDiv(FlowHash.SHARDS, workers));
+    }
+
+    private static Dispatcher waiting(List<BlockRing> rings, boolean withHeaderBytes, Runnable awaitWorkers) {
+        return new Dispatcher(
+                Router.waiting(rings, awaitWorkers), DecodeRules.DEFAULT, new FlowHash(1), withHeaderBytes);
     }
 
     private static List<TestPacket> numberedPackets() {

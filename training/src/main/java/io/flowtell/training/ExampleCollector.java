@@ -54,7 +54,7 @@ final class ExampleCollector implements FlowListener {
         int label = data.captures().get(capture).label();
         for (int row = 0; row < batch.size(); row++) {
             Flow flow = batch.flow(row);
-            flow.decide(label, 1);
+            flow.decide(label, 1, 0);
             if (!flow.isOpaque()) {
                 examples.add(example(flow, row));
             }

@@ -5,9 +5,14 @@ import io.flowtell.ringbuffer.BlockRing;
 import org.agrona.concurrent.Agent;
 
 /** Feeds one ring's blocks to one flow table. Whoever runs it owns idling and errors. */
-record Worker(String roleName, BlockRing ring, FlowTable table) implements Agent {
+record ReplayWorker(int number, BlockRing ring, FlowTable table) implements Agent {
     @Override
     public int doWork() {
         return ring.poll(table);
+    }
+
+    @Override
+    public String roleName() {
+        return "flowtell-worker-" + number;
     }
 }

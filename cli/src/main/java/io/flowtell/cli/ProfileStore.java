@@ -1,0 +1,60 @@
+package io.flowtell.cli;
+
+import io.flowtell.inference.Model;
+import io.flowtell.scheduler.Profile;
+import io.flowtell.scheduler.ProfileFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a model's profile in the user's cache folder, unless the user names a file. */
+final class ProfileStore {
+    private final Model model;
+    private final ProfileFile format;
+    private final @Nullable Path named;
+
+    /** @param model as its file holds it */
+    ProfileStore(Model model, @Nullable Path named) throws IOException {
+        this.model = model;
+        format = new ProfileFile(model);
+        this.named = named;
+    }
+
+    Path path() {
+        if (named != null) {
+            return named;
+        }
+        String cache = System.getenv("XDG_CACHE_HOME");
+        String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
+        Path folder = cache == null || cache.isEmpty() ? Path.of(home, ".cache") : Path.of(cache);
+        return folder.resolve("flowtell", format.name());
+    }
+
+    /** Makes the cache folder, so that a run that could not save fails before it measures. */
+    void prepare() throws IOException {
+        if (named == null) {
+            Files.createDirectories(path().getParent());
+        }
+    }
+
+    void save(Profile profile) throws IOException {
+        format.write(profile, path());
+    }
+
+    /** A named file must be right. A cache that is not must not stop a run. */
+    Profile loadOrEstimate(Terminal terminal) throws IOException {
+        if (named != null) {
+            return format.read(named);
+        }
+        try {
+            if (Files.exists(path())) {
+                return format.read(path());
+            }
+            terminal.say("starting on estimated costs; flowtell profile would measure them");
+        } catch (IOException e) {
+            terminal.say("starting on estimated costs: " + Failures.describe(e));
+        }
+        return Profile.estimate(model);
+    }
+}

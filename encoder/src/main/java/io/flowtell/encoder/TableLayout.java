@@ -1,0 +1,43 @@
+package io.flowtell.encoder;
+
+import static io.flowtell.ringbuffer.FlowHash.SHARDS;
+
+/** How much of each kind of storage every shard may use. None shrinks as the memory grows. */
+public record TableLayout(int flowCells, int waitingCells, int indexSlots) {
+    /** Waiting flows get this part of the memory. Most flows leave that stage within a round trip or two. */
+    private static final int WAITING_SHARE_DIVISOR = 4;
+
+    /** Cell numbers are ints, across all shards. */
+    private static final int MAX_CELLS = Integer.MAX_VALUE / SHARDS - Slab.PAGE_CELLS;
+
+    /** Covers the alignment and the unused first cell of each region. */
+    private static final long SLACK_BYTES = 8192;
+
+    /** The least memory that holds a table. */
+    public static long leastBytes(PacketNeeds needs, FlowRules rules) {
+        return SLACK_BYTES
+                + FlowIndex.regionBytes(FlowIndex.MIN_SLOTS)
+                + Slab.regionBytes(Flow.BYTES + new FirstPackets(needs, rules).bytes(), Slab.PAGE_CELLS);
+    }
+
+    /** @param tableBytes at least {@link #leastBytes} */
+    static TableLayout of(long tableBytes, int waitingBytes) {
+        long bytes = tableBytes - SLACK_BYTES;
+        int waitingCells = Math.max(Slab.PAGE_CELLS, cellsIn(bytes / WAITING_SHARE_DIVISOR, waitingBytes));
+        bytes -= Math.max(bytes / WAITING_SHARE_DIVISOR, Slab.regionBytes(waitingBytes, Slab.PAGE_CELLS));
+        int slots = FlowIndex.MIN_SLOTS;
+        while (slots < FlowIndex.MAX_SLOTS && flowCells(bytes, 2 * slots) > flowCells(bytes, slots)) {
+            slots *= 2;
+        }
+        return new TableLayout(flowCells(bytes, slots), waitingCells, slots);
+    }
+
+    private static int flowCells(long bytes, int slots) {
+        return Math.min(FlowIndex.capacity(slots), cellsIn(bytes - FlowIndex.regionBytes(slots), Flow.BYTES));
+    }
+
+    /** For each shard, in whole pages. */
+    private static int cellsIn(long bytes, int cellBytes) {
+        return Math.clamp(bytes / SHARDS / cellBytes, 0, MAX_CELLS) & -Slab.PAGE_CELLS;
+    }
+}

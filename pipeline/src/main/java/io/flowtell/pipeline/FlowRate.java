@@ -1,0 +1,40 @@
+package io.flowtell.pipeline;
+
+import io.flowtell.capture.CaptureException;
+import io.flowtell.capture.Pace;
+import io.flowtell.capture.PacketSource;
+import io.flowtell.encoder.Flow;
+import io.flowtell.encoder.FlowBatch;
+import io.flowtell.encoder.FlowCounter;
+import io.flowtell.encoder.FlowListener;
+import io.flowtell.encoder.FlowRules;
+import io.flowtell.encoder.PacketNeeds;
+import java.io.IOException;
+
+/** Finds the pace at which a capture brings a given number of flows a second. */
+public final class FlowRate {
+    private static final FlowListener IGNORING = new FlowListener() {
+        @Override
+        public void onBatch(FlowBatch batch) {}
+
+        @Override
+        public void onRecord(Flow flow) {}
+    };
+
+    private FlowRate() {}
+
+    /** Reads the source to count its packets and flows. */
+    public static Pace pace(double flowsPerSecond, PacketSource source, FlowRules rules, PipelineSettings settings)
+            throws IOException {
+        try (Pipeline census = new Pipeline(settings, rules, new PacketNeeds(0, 0), () -> IGNORING)) {
+            try {
+                census.replay(source);
+            } catch (CaptureException e) {
+                // The paced run will stop at the same place, and say why after it has written the flows before it.
+            }
+            Statistics counts = census.statistics();
+            return Pace.packetsPerSecond(
+                    flowsPerSecond * Math.max(1, counts.packets()) / Math.max(1, counts.count(FlowCounter.FLOWS)));
+        }
+    }
+}

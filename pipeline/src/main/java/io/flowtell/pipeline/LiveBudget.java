@@ -1,0 +1,80 @@
+package io.flowtell.pipeline;
+
+import io.flowtell.encoder.PacketNeeds;
+import io.flowtell.encoder.TableLayout;
+import io.flowtell.inference.Model;
+import io.flowtell.scheduler.Combination;
+import io.flowtell.scheduler.Goal;
+import io.flowtell.scheduler.Profile;
+import java.util.List;
+
+/**
+ * How a live pipeline divides a budget that may change. After its {@link Footprint}, the workers' scorers get what the
+ * largest plan needs, but at most half; the flow table gets the rest.
+ *
+ * @param profile the combinations that the pipeline has room for
+ */
+record LiveBudget(Footprint footprint, Profile profile) {
+    /**
+     * A waiting flow keeps what any classifier needs. If the budget has no room for that, the best classifiers are left out.
+     *
+     * @param budgetBytes what the system can spare of the settings' memory
+     * @throws IllegalArgumentException if nothing fits
+     */
+    static LiveBudget fit(Model model, Profile profile, Goal goal, PipelineSettings settings, long budgetBytes) {
+        List<Combination> allowed = profile.combinations().stream()
+                .filter(combination ->
+                        goal.allows(combination.f1(), model.best().f1()))
+                .toList();
+        long least = 0;
+        for (int first = 0; first <= allowed.getLast().classifier(); first++) {
+            int best = first;
+            Profile served = new Profile(allowed).where(combination -> combination.classifier() >= best);
+            PacketNeeds needs = served.combinations().stream()
+                    .map(Combination::classifier)
+                    .distinct()
+                    .map(classifier -> model.classifiers().get(classifier).needs())
+                    .reduce(PacketNeeds::or)
+                    .orElseThrow();
+            long smallest = smallestBytes(served);
+            long needed = Footprint.leastBytes(model.rules(), needs, true, smallest);
+            if (needed <= budgetBytes) {
+                Footprint footprint =
+                        Footprint.fit(settings.withMemoryBytes(budgetBytes), model.rules(), needs, true, _ -> smallest);
+                return new LiveBudget(
+                        footprint, served.where(combination -> combination.batchSize() <= footprint.batchSize()));
+            }
+            least = first == 0 ? needed : Math.min(least, needed);
+        }
+        throw Footprint.tooLittle(settings.memoryBytes(), budgetBytes, least);
+    }
+
+    /** Rings keep their size, so a running pipeline cannot shrink below this. */
+    long leastBytes() {
+        return footprint.leastBytes(smallestBytes(profile));
+    }
+
+    /** @param budgetBytes at least the {@link #leastBytes} */
+    long workerBytes(long budgetBytes) {
+        long rest = budgetBytes - footprint.fixedBytes();
+        long largestPlan = footprint.workers()
+                * profile.combinations().stream()
+                        .mapToLong(Combination::workerBytes)
+                        .max()
+                        .orElseThrow();
+        long share = Math.min(rest / 2, rest - TableLayout.leastBytes(footprint.needs(), footprint.rules()));
+        return Math.max(smallestBytes(profile), Math.min(share, largestPlan));
+    }
+
+    long tableBytes(long budgetBytes) {
+        return budgetBytes - footprint.fixedBytes() - workerBytes(budgetBytes);
+    }
+
+    private static long smallestBytes(Profile profile) {
+        return profile.combinations().stream()
+                .filter(combination -> combination.batchSize() == 1)
+                .mapToLong(Combination::workerBytes)
+                .min()
+                .orElseThrow();
+    }
+}

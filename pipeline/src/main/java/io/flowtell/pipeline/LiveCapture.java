@@ -1,0 +1,64 @@
+package io.flowtell.pipeline;
+
+import io.flowtell.capture.DropReason;
+import io.flowtell.capture.Frame;
+import io.flowtell.capture.PacketHandler;
+import io.flowtell.ringbuffer.Dispatcher;
+
+/** The capture thread of a live pipeline: passes everything to the dispatcher, and does its own duties between packets. */
+final class LiveCapture implements PacketHandler {
+    private final Dispatcher dispatcher;
+    private final WorkerThreads threads;
+    private final Crew crew;
+    private final long flushIntervalNs;
+    private long lastFlushNs = System.nanoTime();
+
+    LiveCapture(Stages stages, Crew crew, long flushIntervalNs) {
+        dispatcher = stages.dispatcher;
+        threads = stages.threads;
+        this.crew = crew;
+        this.flushIntervalNs = flushIntervalNs;
+    }
+
+    /** A source that never pauses must not leave packets in a part-filled block. */
+    void afterPoll() {
+        if (System.nanoTime() - lastFlushNs >= flushIntervalNs) {
+            onPause();
+        } else {
+            crew.handOverIfDue(dispatcher);
+        }
+    }
+
+    @Override
+    public void onFrame(Frame frame) {
+        dispatcher.onFrame(frame);
+    }
+
+    @Override
+    public void onRestart() {
+        dispatcher.onRestart();
+    }
+
+    @Override
+    public void onPause() {
+        dispatcher.onPause();
+        afterFlush();
+    }
+
+    @Override
+    public void onSilence(long timestampNs) {
+        dispatcher.onSilence(timestampNs);
+        afterFlush();
+    }
+
+    @Override
+    public void onDropped(DropReason reason) {
+        dispatcher.onDropped(reason);
+    }
+
+    private void afterFlush() {
+        lastFlushNs = System.nanoTime();
+        threads.checkHealth();
+        crew.handOverIfDue(dispatcher);
+    }
+}

@@ -1,0 +1,145 @@
+package io.flowtell.pipeline;
+
+import io.flowtell.capture.PacketHandler;
+import io.flowtell.capture.PacketSource;
+import io.flowtell.inference.Model;
+import io.flowtell.scheduler.Conditions;
+import io.flowtell.scheduler.HostMemory;
+import io.flowtell.scheduler.MemoryGovernor;
+import io.flowtell.scheduler.Plan;
+import io.flowtell.scheduler.Policy;
+import io.flowtell.scheduler.Scheduler;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+
+/**
+ * Labels the flows of a source that cannot wait. A scheduler fits classifier, batch size and workers to the load and the
+ * memory, and packets that still find no room are dropped and counted. The thread that calls {@link #run} is the capture
+ * thread; the methods belong to it unless they say otherwise.
+ */
+public final class LivePipeline implements AutoCloseable {
+    /** A flow may wait one such interval in a block and two in a batch, and must still be scored in time. */
+    private static final int FLUSHES_PER_MAX_LATENCY = 8;
+
+    /** Only for a worker without shards: any other is woken by its ring. */
+    private static final long WORKER_SLEEP_NS = 200_000_000;
+
+    final Crew crew;
+
+    private final Stages stages;
+    private final MemoryFollower memory;
+    private final Conductor conductor;
+    private final LiveCapture capture;
+    private final long mostBytes;
+
+    /**
+     * @param settings their workers, batch size and memory are the most that the scheduler may use; workers are also
+     *     bounded by the cores
+     * @param sinks asked once for each possible worker, here
+     * @throws IllegalArgumentException if the memory is too little, naming the least that would do
+     */
+    public LivePipeline(Model model, PipelineSettings settings, Scheduling scheduling, Supplier<VerdictSink> sinks) {
+        this(
+                model,
+                settings,
+                scheduling,
+                sinks,
+                Runtime.getRuntime().availableProcessors(),
+                new HostMemory()::spareBytes);
+    }
+
+    LivePipeline(
+            Model model,
+            PipelineSettings settings,
+            Scheduling scheduling,
+            Supplier<VerdictSink> sinks,
+            int cores,
+            LongSupplier spareBytes) {
+        mostBytes = settings.memoryBytes();
+        long budgetBytes = MemoryGovernor.budget(mostBytes, spareBytes.getAsLong());
+        int workers = Math.clamp(settings.workers(), 1, cores);
+        LiveBudget shares = LiveBudget.fit(
+                model, scheduling.profile(), scheduling.goal(), settings.withWorkers(workers), budgetBytes);
+        Footprint footprint = shares.footprint();
+        Scheduler scheduler = new Scheduler(
+                new Policy(shares.profile(), scheduling.goal()),
+                Conditions.ideal(0, footprint.workers(), shares.workerBytes(budgetBytes)),
+                System.nanoTime());
+        Plan plan = scheduler.plan();
+
+        List<WorkMeter> meters = new ArrayList<>();
+        List<FlowClassifier> classifiers = new ArrayList<>();
+        for (int i = 0; i < footprint.workers(); i++) {
+            meters.add(new WorkMeter());
+            classifiers.add(new FlowClassifier(
+                    model,
+                    plan.combination().classifier(),
+                    plan.combination().batchSize(),
+                    sinks.get(),
+                    meters.get(i)));
+        }
+        long offHeapBytes = mostBytes - shares.workerBytes(mostBytes);
+        stages = new Stages(footprint, offHeapBytes, classifiers, plan.workers(), settings.hashSeed());
+        try {
+            memory = new MemoryFollower(shares, stages, spareBytes, mostBytes, budgetBytes);
+            crew = new Crew(footprint.workers(), plan, memory.layout());
+            long flushIntervalNs = scheduling.goal().maxLatency().toNanos() / FLUSHES_PER_MAX_LATENCY;
+            LiveWorker.Setting setting = new LiveWorker.Setting(model, shares.profile(), crew, flushIntervalNs);
+            capture = new LiveCapture(stages, crew, flushIntervalNs);
+            conductor = new Conductor(stages, meters, setting, scheduler, memory, cores, scheduling.listener());
+            for (int i = 0; i < footprint.workers(); i++) {
+                stages.threads.startSleeping(
+                        new LiveWorker(i, setting, stages, classifiers.get(i), meters.get(i)), WORKER_SLEEP_NS);
+            }
+            stages.threads.startSleeping(conductor, Conductor.INTERVAL_NS);
+        } catch (RuntimeException | Error e) {
+            stages.close();
+            throw e;
+        }
+    }
+
+    /**
+     * As {@link Pipeline#replay}, but it never waits for the workers before the source's end. While the source has no
+     * packets, it should call {@link PacketHandler#onSilence} every few milliseconds.
+     */
+    public void run(PacketSource source) throws IOException {
+        conductor.captureThread = Thread.currentThread();
+        try {
+            stages.read(source, capture, capture::afterPoll);
+        } finally {
+            conductor.captureThread = null;
+        }
+    }
+
+    /** The scheduler's present choice. Any thread may ask. */
+    public Plan plan() {
+        return crew.plan;
+    }
+
+    /**
+     * Changes the memory, up to that of the settings. Within about a second the table has shrunk, ending its oldest flows if
+     * it must, and the system has the pages back. Any thread may call it.
+     */
+    public void limitMemory(long bytes) {
+        memory.limitBytes = Math.min(bytes, mostBytes);
+    }
+
+    /** How much of the off-heap memory the system backs now. Any thread may ask, until {@link #close}. */
+    public long residentBytes() {
+        return stages.budget.residentBytes();
+    }
+
+    /** The totals of all runs so far. */
+    public Statistics statistics() {
+        return stages.statistics(conductor.switches.get());
+    }
+
+    /** Stops the threads and frees the off-heap memory. */
+    @Override
+    public void close() {
+        stages.close();
+    }
+}

@@ -1,0 +1,63 @@
+package io.flowtell.pipeline;
+
+import io.flowtell.encoder.TableLayout;
+import io.flowtell.scheduler.MemoryGovernor;
+import java.util.function.LongSupplier;
+
+/** Keeps a live pipeline's table to the budget of the moment, and gives the system what that frees. Run by the conductor. */
+final class MemoryFollower {
+    private static final long CHECK_INTERVAL_NS = 200_000_000;
+
+    /** Any thread may set it. */
+    volatile long limitBytes;
+
+    private final LiveBudget shares;
+    private final Stages stages;
+    private final LongSupplier spareBytes;
+    private final MemoryGovernor governor;
+    private long budgetBytes;
+    private long workerBytes;
+    private TableLayout layout;
+    private boolean released;
+    private long lastCheckNs = System.nanoTime();
+
+    MemoryFollower(LiveBudget shares, Stages stages, LongSupplier spareBytes, long limitBytes, long budgetBytes) {
+        this.shares = shares;
+        this.stages = stages;
+        this.spareBytes = spareBytes;
+        this.limitBytes = limitBytes;
+        this.budgetBytes = budgetBytes;
+        governor = new MemoryGovernor(limitBytes, budgetBytes, lastCheckNs);
+        workerBytes = shares.workerBytes(budgetBytes);
+        layout = stages.tableMemory.layout(shares.tableBytes(budgetBytes));
+        released = budgetBytes == limitBytes;
+    }
+
+    /** What the workers' plan may take. */
+    long workerBytes() {
+        return workerBytes;
+    }
+
+    TableLayout layout() {
+        return layout;
+    }
+
+    /** One change at a time: pages are given back only while no shard may grow into them. */
+    void update(long nowNs, ScheduleListener listener) {
+        released = released || stages.tableMemory.tryReleaseBeyond(layout);
+        if (!released || nowNs - lastCheckNs < CHECK_INTERVAL_NS) {
+            return;
+        }
+        lastCheckNs = nowNs;
+        long wanted = Math.max(
+                shares.leastBytes(),
+                governor.update(nowNs, limitBytes, spareBytes.getAsLong(), stages.budget::residentBytes));
+        if (wanted != budgetBytes) {
+            listener.onBudget(budgetBytes, wanted);
+            budgetBytes = wanted;
+            workerBytes = shares.workerBytes(wanted);
+            layout = stages.tableMemory.layout(shares.tableBytes(wanted));
+            released = false;
+        }
+    }
+}

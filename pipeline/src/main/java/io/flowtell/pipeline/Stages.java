@@ -1,0 +1,127 @@
+package io.flowtell.pipeline;
+
+import io.flowtell.capture.PacketHandler;
+import io.flowtell.capture.PacketSource;
+import io.flowtell.encoder.FlowBatch;
+import io.flowtell.encoder.FlowCounter;
+import io.flowtell.encoder.FlowListener;
+import io.flowtell.encoder.FlowTable;
+import io.flowtell.encoder.TableMemory;
+import io.flowtell.ringbuffer.BlockRing;
+import io.flowtell.ringbuffer.Dispatcher;
+import io.flowtell.ringbuffer.FlowHash;
+import io.flowtell.ringbuffer.Losses;
+import io.flowtell.ringbuffer.MemoryBudget;
+import io.flowtell.ringbuffer.Router;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What every pipeline consists of: off-heap memory, the dispatcher, and a ring and a flow table for each worker. */
+final class Stages implements AutoCloseable {
+    final MemoryBudget budget;
+    final TableMemory tableMemory;
+    final List<BlockRing> rings = new ArrayList<>();
+    final List<FlowTable> tables = new ArrayList<>();
+    final WorkerThreads threads = new WorkerThreads();
+    final Dispatcher dispatcher;
+
+    private final List<? extends FlowListener> listeners;
+    private boolean closed;
+
+    /**
+     * @param listeners one for each ring of the footprint
+     * @param firstWorkers how many of them share the shards at first
+     */
+    Stages(
+            Footprint footprint,
+            long offHeapBytes,
+            List<? extends FlowListener> listeners,
+            int firstWorkers,
+            long hashSeed) {
+        this.listeners = listeners;
+        boolean headers = footprint.needs().readsHeaders();
+        boolean live = footprint.lossEntries() > 0;
+        budget = new MemoryBudget(offHeapBytes);
+        try {
+            Losses losses = live ? new Losses(budget, footprint.lossEntries()) : Losses.NONE;
+            List<FlowBatch> batches = new ArrayList<>();
+            for (int i = 0; i < footprint.rings(); i++) {
+                rings.add(new BlockRing(budget, footprint.ringBlocks(), headers));
+                batches.add(new FlowBatch(budget, footprint.batchSize(), footprint.needs(), footprint.rules()));
+            }
+            tableMemory = new TableMemory(budget, footprint.needs(), footprint.rules());
+            for (int i = 0; i < footprint.rings(); i++) {
+                tables.add(new FlowTable(tableMemory, batches.get(i), listeners.get(i), losses));
+                tables.get(i).own(i, firstWorkers);
+            }
+            Runnable awaitWorkers = footprint.workers() == 0 ? this::workOnCallersThread : threads::pause;
+            Router router = live
+                    ? Router.dropping(rings, firstWorkers, awaitWorkers, losses)
+                    : Router.waiting(rings, awaitWorkers);
+            dispatcher = new Dispatcher(router, footprint.rules().decoding(), new FlowHash(hashSeed), headers);
+        } catch (RuntimeException | Error e) {
+            budget.close();
+            throw e;
+        }
+    }
+
+    /**
+     * Reads the source to its end and ends every flow, also after an error of the source.
+     *
+     * @param handler passes the packets on to the dispatcher
+     */
+    void read(PacketSource source, PacketHandler handler, Runnable afterPoll) throws IOException {
+        if (closed) {
+            throw new IllegalStateException("the pipeline is closed");
+        }
+        try {
+            try {
+                while (source.poll(handler) != PacketSource.END) {
+                    afterPoll.run();
+                }
+            } catch (IOException e) {
+                dispatcher.finish();
+                throw e;
+            }
+            dispatcher.finish();
+        } catch (UncheckedIOException e) {
+            throw SharedChannel.causeOf(e);
+        }
+    }
+
+    /** Exact between reads. */
+    Statistics statistics(long switches) {
+        Map<FlowCounter, Long> counters = new EnumMap<>(FlowCounter.class);
+        for (FlowCounter counter : FlowCounter.values()) {
+            long total = 0;
+            for (FlowTable table : tables) {
+                total += table.count(counter);
+            }
+            counters.put(counter, total);
+        }
+        Map<String, Long> verdicts = new LinkedHashMap<>();
+        for (FlowListener listener : listeners) {
+            if (listener instanceof FlowClassifier classifier) {
+                classifier.addVerdictCounts(verdicts);
+            }
+        }
+        return Statistics.of(dispatcher.counts(), counters, verdicts, switches);
+    }
+
+    /** Stops the threads and frees the off-heap memory. */
+    @Override
+    public void close() {
+        closed = true;
+        threads.close();
+        budget.close();
+    }
+
+    private void workOnCallersThread() {
+        rings.getFirst().poll(tables.getFirst());
+    }
+}

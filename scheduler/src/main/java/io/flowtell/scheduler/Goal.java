@@ -1,0 +1,50 @@
+package io.flowtell.scheduler;
+
+import io.flowtell.inference.Classifier;
+import io.flowtell.inference.Model;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What the operator wants of the scheduler.
+ *
+ * @param minF1 no classifier below it is used, even if packets are dropped for that; if none reaches it, the best is used
+ * @param maxLatency from a flow's last needed packet to its verdict
+ */
+public record Goal(Objective objective, double minF1, Duration maxLatency) {
+    public static final Goal DEFAULT = new Goal(Objective.F1, 0, Duration.ofMillis(10));
+
+    /** What is best among the plans that keep up. */
+    public enum Objective {
+        /** The highest F1. */
+        F1,
+        /** The highest F1 over time to decision, as in the AC-DC paper. */
+        RATIO
+    }
+
+    public Goal {
+        if (!(minF1 >= 0 && minF1 <= 1)) {
+            throw new IllegalArgumentException("the least F1 must be from 0 to 1");
+        }
+        if (!maxLatency.isPositive()) {
+            throw new IllegalArgumentException("the latency must be more than 0");
+        }
+    }
+
+    /** The model with only the classifiers that may be used. They keep their numbers. */
+    public Model narrow(Model model) {
+        List<Classifier> allowed = new ArrayList<>();
+        for (Classifier classifier : model.classifiers()) {
+            if (allows(classifier.f1(), model.best().f1())) {
+                allowed.add(classifier);
+            }
+        }
+        return new Model(model.labels(), model.rules(), model.knowsPartialFlows(), allowed, model.validation());
+    }
+
+    /** Whether a classifier may be used, in a pool whose best has this F1. */
+    public boolean allows(double f1, double bestF1) {
+        return f1 >= Math.min(minF1, bestF1);
+    }
+}

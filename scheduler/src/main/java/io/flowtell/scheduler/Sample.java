@@ -1,0 +1,23 @@
+package io.flowtell.scheduler;
+
+/**
+ * A pipeline's running totals, over all its workers.
+ *
+ * @param offeredPackets queued or dropped
+ * @param queuedPackets waiting now
+ * @param ringDepth how full the fullest ring is now, from 0 to 1
+ * @param packetWorkNs the workers' time on anything but scoring
+ * @param profiledNs what the profile gives for the batches that took {@code scoringNs}
+ * @param captureNs the capture thread's processor time
+ */
+public record Sample(
+        long nowNs,
+        long offeredPackets,
+        long handledPackets,
+        long queuedPackets,
+        double ringDepth,
+        long flows,
+        long packetWorkNs,
+        long scoringNs,
+        long profiledNs,
+        long captureNs) {}
