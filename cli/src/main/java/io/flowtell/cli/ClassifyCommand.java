@@ -15,6 +15,8 @@ import io.flowtell.pipeline.VerdictSink;
 import io.flowtell.scheduler.Goal;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
@@ -94,6 +96,9 @@ final class ClassifyCommand implements Callable<Integer> {
 
     private final Terminal terminal;
 
+    /** Held back until the run is sure to start, so that a refusal is one line. */
+    private final List<String> notes = new ArrayList<>();
+
     ClassifyCommand(Terminal terminal) {
         this.terminal = terminal;
         sources = new Sources(terminal);
@@ -123,11 +128,11 @@ final class ClassifyCommand implements Callable<Integer> {
     }
 
     private Model served(Model stored) {
-        schedule.check(terminal);
+        schedule.check(notes::add);
         Goal goal = schedule.goal();
         Model model = goal.narrow(classifier == null ? stored : stored.only(classifier));
         if (model.best().f1() < goal.minF1()) {
-            terminal.say("no classifier reaches an F1 of " + goal.minF1() + "; using the best, "
+            notes.add("no classifier reaches an F1 of " + goal.minF1() + "; using the best, "
                     + model.best().name() + ", at "
                     + TextTable.score(model.best().f1()));
         }
@@ -139,12 +144,14 @@ final class ClassifyCommand implements Callable<Integer> {
         settings = settings.withMemoryBytes(memoryBytes).withWorkers(workers == null ? settings.workers() : workers);
         if (!schedule.isLive()) {
             Pipeline pipeline = Pipeline.classifying(model, settings, sinks);
+
             return new Run(() -> pipeline.replay(files), pipeline::statistics, pipeline::close);
         }
-        LivePipeline pipeline = new LivePipeline(model, settings, schedule.scheduling(stored, model, terminal), sinks);
+        LivePipeline pipeline =
+                new LivePipeline(model, settings, schedule.scheduling(stored, model, terminal, notes::add), sinks);
         try {
             PacedSource paced = new PacedSource(files, schedule.pace(sources, model.rules(), settings), terminal::say);
-            terminal.say("starting with " + pipeline.plan().describe());
+            notes.add("starting with " + pipeline.plan().describe());
             return new Run(() -> pipeline.run(paced), pipeline::statistics, pipeline::close);
         } catch (IOException | RuntimeException e) {
             pipeline.close();
@@ -154,7 +161,7 @@ final class ClassifyCommand implements Callable<Integer> {
 
     private void printTotals(LabelTotals totals, Run run) throws IOException {
         try (run) {
-            sources.read(run.reading(), run.statistics());
+            read(run);
         } finally {
             Output.print(
                     terminal, Reports.totals(totals.totals(), run.statistics().get()));
@@ -164,8 +171,13 @@ final class ClassifyCommand implements Callable<Integer> {
     private void writeRows(VerdictOutput rows, Run run) throws IOException {
         try (run) {
             rows.writeHeader();
-            sources.read(run.reading(), run.statistics());
+            read(run);
         }
+    }
+
+    private void read(Run run) throws IOException {
+        notes.forEach(terminal::say);
+        sources.read(run.reading(), run.statistics());
     }
 
     /** The library refuses settings with an {@link IllegalArgumentException}; here they are options. */

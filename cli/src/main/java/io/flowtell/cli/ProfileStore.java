@@ -6,6 +6,7 @@ import io.flowtell.scheduler.ProfileFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a model's profile in the user's cache folder, unless the user names a file. */
@@ -42,8 +43,8 @@ final class ProfileStore {
         format.write(profile, path());
     }
 
-    /** A named file must be right. A cache that is not must not stop a run. */
-    Profile loadOrEstimate(Terminal terminal) throws IOException {
+    /** A named file must be right. A cache that is not must not stop a run, and gets a note instead. */
+    Profile loadOrEstimate(Consumer<String> notes) throws IOException {
         if (named != null) {
             return format.read(named);
         }
@@ -51,9 +52,9 @@ final class ProfileStore {
             if (Files.exists(path())) {
                 return format.read(path());
             }
-            terminal.say("starting on estimated costs; flowtell profile would measure them");
+            notes.accept("the scheduler starts on estimated costs; flowtell profile would measure them");
         } catch (IOException e) {
-            terminal.say("starting on estimated costs: " + Failures.describe(e));
+            notes.accept("the scheduler starts on estimated costs: " + Failures.describe(e));
         }
         return Profile.estimate(model);
     }

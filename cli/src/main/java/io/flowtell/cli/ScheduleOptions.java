@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -66,7 +67,7 @@ final class ScheduleOptions {
     }
 
     /** @throws IllegalArgumentException if the options are out of range or conflict */
-    void check(Terminal terminal) {
+    void check(Consumer<String> notes) {
         if (speed != null && flowsPerSecond != null) {
             throw new IllegalArgumentException("--speed and --rate both set the pace; give one");
         }
@@ -75,7 +76,7 @@ final class ScheduleOptions {
             throw new IllegalArgumentException((speed != null ? "--speed" : "--rate") + " must be a number above 0");
         }
         if (!isLive() && (objective != null || maxLatency != null || profileFile != null)) {
-            terminal.say(
+            notes.accept(
                     "without --speed or --rate the best classifier is used, whatever the objective, latency or profile");
         }
     }
@@ -92,8 +93,8 @@ final class ScheduleOptions {
      * @param stored the model as its file holds it
      * @param served the same, with the classifiers that may be used
      */
-    Scheduling scheduling(Model stored, Model served, Terminal terminal) throws IOException {
-        Profile profile = new ProfileStore(stored, profileFile).loadOrEstimate(terminal);
+    Scheduling scheduling(Model stored, Model served, Terminal terminal, Consumer<String> notes) throws IOException {
+        Profile profile = new ProfileStore(stored, profileFile).loadOrEstimate(notes);
         return new Scheduling(goal(), profile.narrowedTo(served), new Log(terminal));
     }
 

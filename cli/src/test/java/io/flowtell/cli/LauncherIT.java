@@ -80,6 +80,26 @@ class LauncherIT {
     }
 
     @Test
+    void aPacedRunFindsTheCachedProfileAndGoesOnWithoutIt() throws Exception {
+        String[] paced = {"classify", SAMPLE.toString(), "--rate", "5000"};
+        assertThat(finish(launcher(paced).start()).succeeded().err()).contains("estimated costs");
+
+        String profile = finish(launcher("profile").start()).succeeded().err().replaceAll("(?s).*wrote (.*)\n", "$1");
+        assertThat(Path.of(profile)).hasParent(folder.resolve("cache/flowtell"));
+        assertThat(finish(launcher(paced).start()).succeeded().err()).doesNotContain("estimated");
+
+        Files.writeString(Path.of(profile), "format=1");
+        assertThat(finish(launcher(paced).start()).succeeded().err()).contains("estimated costs: " + profile);
+    }
+
+    @Test
+    void aRateNeedsFiles() throws Exception {
+        ProcessBuilder launcher = launcher("classify", "-", "--rate", "10").redirectInput(SAMPLE.toFile());
+
+        finish(launcher.start()).failed(2, "--speed");
+    }
+
+    @Test
     void passesOnErrorsAndTheVersion() throws Exception {
         finish(launcher("classify", "absent.pcap").start()).failed(1, "absent.pcap");
         finish(launcher("classify").start()).failed(2, "SOURCE");
@@ -126,6 +146,7 @@ class LauncherIT {
                 .keySet()
                 .removeAll(List.of(
                         "JAVA_HOME", "FLOWTELL_OPTS", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
+        builder.environment().put("XDG_CACHE_HOME", folder.resolve("cache").toString());
         // Last, for a JDK that lies in none of the usual folders.
         builder.environment()
                 .merge("PATH", File.pathSeparator + System.getProperty("java.home") + "/bin", String::concat);

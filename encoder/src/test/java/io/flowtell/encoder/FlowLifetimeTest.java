@@ -204,10 +204,18 @@ class FlowLifetimeTest {
     @Test
     void sweepsGoOnWhenTheClockWrapsRound() {
         AtomicInteger passes = new AtomicInteger();
-        Sweep sweep = new Sweep(new Shard[1], 100, shard -> passes.incrementAndGet());
+        Slab empty = new Slab(0, Flow.BYTES, 0, Slab.PAGE_CELLS);
+        Sweep sweep = new Sweep(
+                100,
+                _ -> {
+                    passes.incrementAndGet();
+                    return empty;
+                },
+                (_, _) -> {});
+        sweep.cover(new Shard[1], 0);
         long nowNs = 0;
         for (int step = 0; step < 20; step++, nowNs += Long.MAX_VALUE / 7 - 1000) {
-            sweep.advance(nowNs, 0, 0, true);
+            sweep.complete(nowNs);
         }
 
         assertThat(passes).hasValue(20);

@@ -7,8 +7,6 @@ import io.flowtell.capture.TestPacket;
 import io.flowtell.capture.Traffic;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -29,7 +27,7 @@ class FullTableTest {
                 Replay.of(new Replay.Settings(features, FlowRules.DEFAULT, workers, batchSize, 1, leastBytes), PACKETS);
 
         assertThat(replay.count(FlowCounter.EVICTED)).isPositive();
-        assertEveryFlowAndPacketCounted(replay);
+        replay.assertEveryFlowAndPacketCounted(CONVERSATIONS, PACKETS.size());
     }
 
     @Test
@@ -44,7 +42,7 @@ class FullTableTest {
         assertThat(tight.count(FlowCounter.EVICTED)).isZero();
         assertThat(tight.recordPackets().stream().sorted().toList())
                 .isEqualTo(roomy.recordPackets().stream().sorted().toList());
-        assertEveryFlowAndPacketCounted(tight);
+        tight.assertEveryFlowAndPacketCounted(CONVERSATIONS, PACKETS.size());
     }
 
     @Test
@@ -63,25 +61,5 @@ class FullTableTest {
         assertThat(replay.verdicts)
                 .filteredOn(verdict -> verdict.client().startsWith("203."))
                 .hasSize(1);
-    }
-
-    private static void assertEveryFlowAndPacketCounted(Replay replay) {
-        assertThat(replay.verdicts.stream()
-                        .map(Replay.Verdict::client)
-                        .distinct()
-                        .count())
-                .isEqualTo(CONVERSATIONS);
-        assertThat((long) replay.verdicts.size())
-                .isEqualTo(replay.count(FlowCounter.FLOWS))
-                .isEqualTo(replay.count(FlowCounter.VERDICTS));
-        assertThat(replay.records.size()).isEqualTo(replay.verdicts.size());
-        assertThat(replay.records.stream()
-                        .map(Replay.Counters::verdict)
-                        .collect(Collectors.toSet())
-                        .equals(Set.copyOf(replay.verdicts)))
-                .isTrue();
-        assertThat(replay.recordPackets().stream().mapToLong(Long::longValue).sum())
-                .isEqualTo(PACKETS.size())
-                .isEqualTo(replay.count(FlowCounter.FLOW_PACKETS));
     }
 }

@@ -15,6 +15,8 @@ import io.flowtell.ringbuffer.Router;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.agrona.UnsafeApi;
 
 /** Runs packets through rings and flow tables on the test's own thread, and keeps what comes out. */
@@ -111,6 +113,20 @@ final class Replay implements FlowListener, AutoCloseable {
 
     long count(FlowCounter counter) {
         return tables.stream().mapToLong(table -> table.count(counter)).sum();
+    }
+
+    void assertEveryFlowAndPacketCounted(int conversations, int packets) {
+        assertThat(verdicts.stream().map(Verdict::client).distinct().count()).isEqualTo(conversations);
+        assertThat((long) verdicts.size()).isEqualTo(count(FlowCounter.FLOWS)).isEqualTo(count(FlowCounter.VERDICTS));
+        assertThat(records.size()).isEqualTo(verdicts.size());
+        assertThat(records.stream()
+                        .map(Counters::verdict)
+                        .collect(Collectors.toSet())
+                        .equals(Set.copyOf(verdicts)))
+                .isTrue();
+        assertThat(recordPackets().stream().mapToLong(Long::longValue).sum())
+                .isEqualTo(packets)
+                .isEqualTo(count(FlowCounter.FLOW_PACKETS));
     }
 
     @Override

@@ -6,7 +6,7 @@ public sealed interface Predictor permits TreeEnsemble {
 
     int featureCount();
 
-    /** @param capacity the most rows in a batch */
+    /** A scorer for batches of up to this many rows. */
     Scorer newScorer(int capacity);
 
     /** About what scoring a batch takes on a current server core. It depends on nothing but this predictor. */

@@ -36,6 +36,8 @@ public final class LivePipeline implements AutoCloseable {
     private final long mostBytes;
 
     /**
+     * Starts the threads.
+     *
      * @param settings their workers, batch size and memory are the most that the scheduler may use; workers are also
      *     bounded by the cores
      * @param sinks asked once for each possible worker, here
@@ -58,7 +60,8 @@ public final class LivePipeline implements AutoCloseable {
             Supplier<VerdictSink> sinks,
             int cores,
             LongSupplier spareBytes) {
-        mostBytes = settings.memoryBytes();
+        // The system refuses to reserve more than it has, even untouched.
+        mostBytes = MemoryGovernor.budget(settings.memoryBytes(), new HostMemory().totalBytes());
         long budgetBytes = MemoryGovernor.budget(mostBytes, spareBytes.getAsLong());
         int workers = Math.clamp(settings.workers(), 1, cores);
         LiveBudget shares = LiveBudget.fit(

@@ -50,7 +50,7 @@ class PipelineTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1, 1, 2, false", "2, 256, 3, true", "5, 7, 4, false", "64, 3, 5, true"})
+    @CsvSource({"1, 1, 2, false", "2, 256, 3, true", "8, 256, 6, false", "5, 7, 4, false", "64, 3, 5, true"})
     void rowsDoNotDependOnWorkersBatchSizeOrSeed(int workers, int batchSize, long seed, boolean atEnd)
             throws IOException {
         PipelineSettings settings = new PipelineSettings(workers, 64 << 20, batchSize, seed);

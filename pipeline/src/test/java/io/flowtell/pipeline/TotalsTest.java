@@ -2,7 +2,6 @@ package io.flowtell.pipeline;
 
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -58,24 +57,20 @@ class TotalsTest {
         }
 
         assertThat(json.readTree(bytes.toByteArray())).isEqualTo(json.readTree("""
-                {"packets": 3, "flows": 1, "verdicts": 1, "flow_packets": 2, "evicted": 0, "decided_early": 0,
-                 "skipped": {"cut_headers": 1}, "dropped": {}}"""));
+                {"packets": 3, "flows": 1, "verdicts": 1, "flow_packets": 2, "evicted": 0, "decided_early": 0, "damaged": 0,
+                 "skipped": {"cut_headers": 1}, "dropped": {}, "classifiers": {"sizes": 1}, "switches": 0}"""));
         assertThat(statistics.warnings()).singleElement().asString().startsWith("skipped 1 of 3 packets (cut_headers)");
     }
 
     @ParameterizedTest
-    @CsvSource({"0, 2", "2, 3"})
-    void inTheLeastMemoryThatItAsksForEveryPacketIsAccountedFor(int workers, int megabytes) throws IOException {
+    @CsvSource({"0", "2"})
+    void inAFullTableEveryPacketIsAccountedFor(int workers) throws IOException {
         List<TestPacket> packets = new ArrayList<>(Traffic.random(1, 15_000));
         packets.add(100, packets.get(100).patch(12, "0806"));
         PipelineSettings settings = Runs.SMALL.withWorkers(workers);
         LabelTotals totals = new LabelTotals(Runs.MODEL);
 
-        assertThatThrownBy(() -> Pipeline.classifying(Runs.MODEL, settings.withMemoryBytes(1 << 20), totals::newSink))
-                .isInstanceOf(IllegalArgumentException.class)
-                .hasMessageEndingWith("at least " + megabytes + "M");
-        Statistics statistics =
-                Runs.replay(Runs.MODEL, settings.withMemoryBytes((long) megabytes << 20), totals::newSink, packets);
+        Statistics statistics = Runs.replay(Runs.MODEL, settings.withMemoryBytes(2 << 20), totals::newSink, packets);
 
         assertThat(statistics.warnings()).singleElement().asString().startsWith("the flow table was full");
         assertThat(statistics.packets()).isEqualTo(packets.size());

@@ -28,6 +28,8 @@ public final class Router {
     }
 
     /**
+     * For a replay.
+     *
      * @param rings one a worker
      * @param awaitWorkers called over and over while the workers are behind; it throws to give up
      */
@@ -36,6 +38,8 @@ public final class Router {
     }
 
     /**
+     * For a live source.
+     *
      * @param workers how many of the rings are used at first
      * @param awaitWorkers as for {@link #waiting}, but called only when the input is over
      */

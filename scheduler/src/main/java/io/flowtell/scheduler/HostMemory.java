@@ -28,10 +28,14 @@ public final class HostMemory {
         this.root = root;
     }
 
+    /** All that the host has; {@link Long#MAX_VALUE} where the system does not say. */
+    public long totalBytes() {
+        return hostBytes("MemTotal:");
+    }
+
     /** {@link Long#MAX_VALUE} where the system does not say. */
     public long spareBytes() {
-        long kilobytes = number(read(root, "proc/meminfo"), "MemAvailable:", -1);
-        long spare = kilobytes < 0 ? UNLIMITED : kilobytes * 1024;
+        long spare = hostBytes("MemAvailable:");
         for (String line : read(root, "proc/self/cgroup").split("\n", -1)) {
             String[] fields = line.split(":", 3);
             if (fields.length == 3 && (fields[1].isEmpty() || fields[1].equals("memory"))) {
@@ -39,6 +43,11 @@ public final class HostMemory {
             }
         }
         return spare;
+    }
+
+    private long hostBytes(String key) {
+        long kilobytes = number(read(root, "proc/meminfo"), key, -1);
+        return kilobytes < 0 ? UNLIMITED : kilobytes * 1024;
     }
 
     /** A container often sees its own cgroup as the top one, whatever its path is said to be. */

@@ -65,7 +65,7 @@ final class InventedFlows {
             // The answer must acknowledge the opening, or it would start another connection.
             bytes.putInt(IP_BYTES + (fromClient ? 4 : 8), fromClient ? client : client + 1, BIG_ENDIAN);
         }
-        bytes.putShort(IP_BYTES + 12, (short) (TCP_BYTES / 4 << 12 | flags), BIG_ENDIAN);
+        bytes.putShort(IP_BYTES + 12, (short) (((TCP_BYTES / 4) << 12) | flags), BIG_ENDIAN);
         bytes.putInt(IP_BYTES + 20, TIMESTAMP_OPTION, BIG_ENDIAN);
         timestampNs += random.nextInt(MAX_GAP_NS);
         handler.onFrame(frame.set(LinkType.RAW, timestampNs, 0, HEADER_BYTES, HEADER_BYTES + payload));

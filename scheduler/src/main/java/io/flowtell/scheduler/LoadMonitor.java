@@ -2,7 +2,7 @@ package io.flowtell.scheduler;
 
 /**
  * Turns samples of a running pipeline into {@link Conditions}. The rate is that at which packets are offered, so it stays
- * true while they are dropped. It also learns how far each classifier is from its profile. Owned by one thread.
+ * true while they are dropped.  Owned by one thread.
  */
 public final class LoadMonitor {
     /** Rates and costs are averaged over about this long. */
@@ -13,20 +13,14 @@ public final class LoadMonitor {
 
     private static final double LAGGING_DEPTH = 0.125;
 
-    /** This much scoring replaces most of what was known of a slowdown. So a few cold batches on a quiet link say little. */
-    private static final double EVIDENCE_NS = 30e6;
-
-    /** A slowdown fades, since its cause (the JIT compiler, a neighbour) may pass while the classifier is not in use. */
-    private static final double FADING_NS = 10e9;
-
     /** The capture thread never gets all of a core that workers want too. */
     private static final double LEAST_CORES = 0.25;
 
     private final int cores;
     private final int mostWorkers;
-    private final double[] logSlowdowns;
+    private final Slowdowns slowdowns;
     private Sample last;
-    private int classifier;
+
     private double offeredPerSecond;
     private double latestPerSecond;
     private double captureLoad;
@@ -40,11 +34,11 @@ public final class LoadMonitor {
     public LoadMonitor(int classifiers, int cores, int mostWorkers, Sample first) {
         this.cores = cores;
         this.mostWorkers = mostWorkers;
-        logSlowdowns = new double[classifiers];
+        slowdowns = new Slowdowns(classifiers);
         last = first;
     }
 
-    /** @param plan the one in force since the sample before */
+    /** Takes a sample, and the plan that has been in force since the one before. */
     public void add(Sample sample, Plan plan) {
         double elapsedNs = Math.max(1, sample.nowNs() - last.nowNs());
         double kept = Math.exp(-elapsedNs / SMOOTHING_NS);
@@ -58,17 +52,15 @@ public final class LoadMonitor {
         scoringLoad += (1 - kept) * (scoringNs / elapsedNs - scoringLoad);
         packets = kept * packets + (sample.handledPackets() - last.handledPackets());
         flows = kept * flows + (sample.flows() - last.flows());
-        packetWorkNs = kept * packetWorkNs + Math.clamp(sample.packetWorkNs() - last.packetWorkNs(), 0, mostWorkNs);
+        packetWorkNs =
+                kept * packetWorkNs + Math.clamp((double) (sample.packetWorkNs() - last.packetWorkNs()), 0, mostWorkNs);
 
-        for (int i = 0; i < logSlowdowns.length; i++) {
-            logSlowdowns[i] *= logSlowdowns[i] > 0 ? Math.exp(-elapsedNs / FADING_NS) : 1;
-        }
-        classifier = plan.combination().classifier();
+        int classifier = plan.combination().classifier();
         long profiledNs = sample.profiledNs() - last.profiledNs();
         if (scoringNs > 0 && profiledNs > 0) {
-            double surprise = Math.clamp(Math.log(scoringNs / profiledNs) - logSlowdowns[classifier], -1, 1);
-            logSlowdowns[classifier] += surprise * -Math.expm1(-Math.min(scoringNs, mostWorkNs) / EVIDENCE_NS);
+            slowdowns.observe(classifier, scoringNs / profiledNs, Math.min(scoringNs, mostWorkNs));
         }
+        slowdowns.pass(elapsedNs, classifier, scoringLoad);
         last = sample;
     }
 
@@ -82,23 +74,17 @@ public final class LoadMonitor {
         return scoringLoad;
     }
 
-    /** @param memoryBytes what the workers may use */
+    /** The conditions now, for workers that may use this much memory. */
     public Conditions conditions(long memoryBytes) {
-        boolean lagging = isLagging();
+
         double packetsPerSecond =
-                Math.max(offeredPerSecond, lagging ? latestPerSecond : 0) + last.queuedPackets() / DRAIN_SECONDS;
+                Math.max(offeredPerSecond, isLagging() ? latestPerSecond : 0) + last.queuedPackets() / DRAIN_SECONDS;
         double scale = packets >= 1 ? packetsPerSecond / packets : 0;
-        double[] slowdowns = new double[logSlowdowns.length];
-        for (int i = 0; i < slowdowns.length; i++) {
-            // There is no time to find out that whatever slows this classifier slows the cheaper ones too.
-            boolean shared = lagging && i > classifier;
-            slowdowns[i] = Math.exp(shared ? Math.max(logSlowdowns[i], logSlowdowns[classifier]) : logSlowdowns[i]);
-        }
         return new Conditions(
                 scale * flows,
                 scale * packetWorkNs / 1e9,
                 Math.clamp(cores - captureLoad, LEAST_CORES, mostWorkers),
                 memoryBytes,
-                i -> slowdowns[i]);
+                slowdowns.snapshot());
     }
 }

@@ -25,7 +25,7 @@ public final class ProfileFile {
     private final String modelId;
     private final String host;
 
-    /** @param model as its file holds it */
+    /** For the model as its file holds it. */
     public ProfileFile(Model model) throws IOException {
         this(model, thisHost());
     }

@@ -1,0 +1,110 @@
+package io.flowtell.cli;
+
+import static io.flowtell.capture.TestData.testdata;
+import static io.flowtell.cli.Run.flowtell;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.flowtell.inference.Model;
+import io.flowtell.inference.ModelFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PacedCommandTest {
+    private static final Path SAMPLE = testdata("sample.pcap");
+
+    @TempDir
+    Path folder;
+
+    /** A least F1 that only the best classifier could come near keeps a slow host from stepping down. */
+    @ParameterizedTest
+    @CsvSource({"--speed, 1000", "--rate, 2000"})
+    void aPacedRunGivesTheRowsOfAReplay(String option, String value) throws IOException {
+        Path stats = folder.resolve("stats.json");
+        String best = ModelFile.starter().best().name();
+
+        Run paced = classify("--at-end", option, value, "--min-f1", "1", "--stats", stats);
+
+        assertThat(rows(paced)).isEqualTo(rows(classify("--at-end")));
+        assertThat(paced.err()).contains("no classifier reaches", "starting with " + best);
+        JsonNode json = new ObjectMapper().readTree(stats.toFile());
+        assertThat(json.at("/classifiers/" + best)).isEqualTo(json.get("flows"));
+        assertThat(json.get("dropped")).isEmpty();
+    }
+
+    @Test
+    void aReplayUsesTheBestClassifierUnlessAnotherIsNamed() throws IOException {
+        Model model = ModelFile.starter();
+        String cheapest = model.classifiers().getLast().name();
+
+        assertThat(rows(classify("--objective", "ratio")))
+                .allMatch(row -> row.endsWith("," + model.best().name()));
+        assertThat(rows(classify("--classifier", cheapest))).allMatch(row -> row.endsWith("," + cheapest));
+        assertThat(rows(classify("--classifier", cheapest, "--rate", "5000")))
+                .allMatch(row -> row.endsWith("," + cheapest));
+    }
+
+    @Test
+    void theRatioObjectivePrefersAQuickDecision() throws IOException {
+        assertThat(classify("--rate", "5000", "--objective", "RATIO").err())
+                .contains("in batches of up to 1 ")
+                .doesNotContain("starting with " + ModelFile.starter().best().name() + " ");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "--speed 0, above 0",
+        "--rate NaN, above 0",
+        "--speed 1 --rate 1, give one",
+        "--speed 1 --min-f1 85, from 0 to 1",
+        "--speed 1 --max-latency 5, 10ms",
+        "--speed 1 --max-latency 0ms, more than 0",
+        "--speed 1 --objective speed, RATIO",
+        "--speed 1 --memory 100K, at least",
+        "--classifier absent, flowtell inspect"
+    })
+    void badSettingsAreRefusedInOneLineAndTouchNoOutput(String options, String words) throws IOException {
+        Path output = Files.writeString(folder.resolve("rows.csv"), "old");
+
+        flowtell(Stream.concat(Stream.of("classify", SAMPLE, "-o", output), Stream.of(options.split(" ", -1)))
+                        .toArray())
+                .failed(2, words);
+        assertThat(output).hasContent("old");
+    }
+
+    @Test
+    void aProfileIsPrintedStoredAndUsed() throws IOException {
+        Path profile = folder.resolve("host.profile");
+        Model model = ModelFile.starter();
+
+        Run measured = flowtell("profile", "-o", profile).succeeded();
+
+        assertThat(measured.out())
+                .hasLineCount(1 + 9 * model.classifiers().size())
+                .contains(model.best().name());
+        assertThat(classify("--rate", "5000", "--profile", profile).err()).doesNotContain("estimated");
+        flowtell("classify", SAMPLE, "--rate", "5000", "--profile", profile, "--stats", profile)
+                .failed(1, "also an input");
+        flowtell("classify", SAMPLE, "--rate", "5000", "--profile", SAMPLE).failed(1, "flowtell profile");
+    }
+
+    private static Run classify(Object... options) {
+        return flowtell(Stream.concat(Stream.of("classify", SAMPLE, "--format", "csv"), Stream.of(options))
+                        .toArray())
+                .succeeded();
+    }
+
+    private static List<String> rows(Run run) {
+        List<String> rows = run.out().lines().skip(1).sorted().toList();
+        assertThat(rows).isNotEmpty();
+        return rows;
+    }
+}
