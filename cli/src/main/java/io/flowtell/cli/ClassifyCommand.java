@@ -144,6 +144,9 @@ final class ClassifyCommand implements Callable<Integer> {
         settings = settings.withMemoryBytes(memoryBytes).withWorkers(workers == null ? settings.workers() : workers);
         if (!schedule.isLive()) {
             Pipeline pipeline = Pipeline.classifying(model, settings, sinks);
+            if (!pipeline.classifier().equals(model.best().name())) {
+                notes.add("the memory has no room for " + model.best().name() + "; using " + pipeline.classifier());
+            }
 
             return new Run(() -> pipeline.replay(files), pipeline::statistics, pipeline::close);
         }

@@ -6,12 +6,12 @@ import org.jspecify.annotations.Nullable;
 /** Boosted trees. A class's score is the sum of its trees' leaves, and the softmax of the scores gives probabilities. */
 public final class TreeEnsemble implements Predictor {
     // Fitted to profiles of the vector kernel at 512 bits.
-    private static final double WALK_NS_PER_LEVEL = 3;
-    private static final double GROUP_NS_PER_LEAF = 0.8;
+    private static final double WALK_NS_PER_LEVEL = 2.5;
+    private static final double GROUP_NS_PER_LEAF = 0.9;
     private static final double GROUP_NS_PER_FEATURE = 30;
-    private static final double ROW_NS_PER_TREE = 0.06;
+    private static final double ROW_NS_PER_TREE = 0.03;
     private static final double ROW_NS_PER_FEATURE = 2;
-    private static final double ROW_NS_PER_CLASS = 2;
+    private static final double ROW_NS_PER_CLASS = 1;
 
     private final int classCount;
     private final int featureCount;

@@ -21,7 +21,7 @@ final class Conductor implements Agent {
     /** From this share of a core on, scoring is worth the second that compiling the vector kernel takes. */
     private static final double LOAD_WORTH_VECTORS = 0.2;
 
-    /** The thread that reads the source, while one does. */
+    /** The thread that reads the source. While none does, there is nothing to schedule. */
     volatile @Nullable Thread captureThread;
 
     final AtomicLong switches = new AtomicLong();
@@ -55,6 +55,11 @@ final class Conductor implements Agent {
 
     @Override
     public int doWork() {
+        Thread thread = captureThread;
+        if (thread == null) {
+            return 0;
+        }
+        countCaptureTime(thread);
         Sample sample = sample();
         memory.update(sample.nowNs(), listener);
         crew.layout = memory.layout();
@@ -97,7 +102,7 @@ final class Conductor implements Agent {
                 total(meter -> meter.packetWorkNs),
                 total(meter -> meter.scoringNs),
                 total(meter -> meter.profiledNs),
-                captureNs());
+                captureNs);
     }
 
     private long total(Function<WorkMeter, AtomicLong> counter) {
@@ -109,12 +114,9 @@ final class Conductor implements Agent {
     }
 
     /** The JVM gives -1 for a thread whose time it does not know. */
-    private long captureNs() {
-        Thread thread = captureThread;
-        long threadNs =
-                thread == null ? -1 : ManagementFactory.getThreadMXBean().getThreadCpuTime(thread.threadId());
+    private void countCaptureTime(Thread thread) {
+        long threadNs = ManagementFactory.getThreadMXBean().getThreadCpuTime(thread.threadId());
         captureNs += lastThreadNs < 0 ? 0 : Math.max(0, threadNs - lastThreadNs);
         lastThreadNs = threadNs;
-        return captureNs;
     }
 }

@@ -23,6 +23,7 @@ import java.util.function.Supplier;
  */
 public final class Pipeline implements AutoCloseable {
     private final Stages stages;
+    private final String classifier;
 
     /**
      * @param listeners asked once for each worker, here
@@ -35,9 +36,11 @@ public final class Pipeline implements AutoCloseable {
             throw Footprint.tooLittle(settings.memoryBytes(), budget, least);
         }
         stages = start(settings.withMemoryBytes(budget), rules, needs, _ -> 0, _ -> listeners.get());
+        classifier = "";
     }
 
-    private Pipeline(Stages stages) {
+    private Pipeline(String classifier, Stages stages) {
+        this.classifier = classifier;
         this.stages = stages;
     }
 
@@ -57,13 +60,15 @@ public final class Pipeline implements AutoCloseable {
             IntToLongFunction scorerBytes = classifier.predictor()::estimateBytes;
             long least = Footprint.leastBytes(model.rules(), needs, false, scorerBytes.applyAsLong(1));
             if (least <= budget) {
-                return new Pipeline(start(
-                        settings.withMemoryBytes(budget),
-                        model.rules(),
-                        needs,
-                        scorerBytes,
-                        batchSize ->
-                                new FlowClassifier(model, number, batchSize, sinks.get(), FlowClassifier.UNTIMED)));
+                return new Pipeline(
+                        classifier.name(),
+                        start(
+                                settings.withMemoryBytes(budget),
+                                model.rules(),
+                                needs,
+                                scorerBytes,
+                                batchSize -> new FlowClassifier(
+                                        model, number, batchSize, sinks.get(), FlowClassifier.UNTIMED)));
             }
             leastOfAll = Math.min(leastOfAll, least);
         }
@@ -80,6 +85,11 @@ public final class Pipeline implements AutoCloseable {
      */
     public void replay(PacketSource source) throws IOException {
         stages.read(source, stages.dispatcher, stages.threads::checkHealth);
+    }
+
+    /** The name of the classifier that {@link #classifying} chose; empty for any other pipeline. */
+    public String classifier() {
+        return classifier;
     }
 
     /** The totals of all replays so far. */

@@ -28,7 +28,7 @@ public record Switch(Plan from, Plan to, Reason reason, Conditions conditions) {
 
     private String load(String verb, Plan plan) {
         return format(
-                "%,.0f flows/s %s %.0f%% of the workers' time",
+                "%,.0f flows/s and their packets %s %.0f%% of the workers' time",
                 conditions.flowsPerSecond(), verb, 100 * conditions.strain(plan.combination(), plan.workers()));
     }
 

@@ -36,7 +36,8 @@ class SchedulerTest {
         assertThat(host.dropped).isZero();
         assertThat(host.classifier()).isEqualTo("light");
         assertThat(host.switches.getFirst().describe())
-                .matches("switched to light .* \\(F1 0.700\\): [\\d,]+ flows/s needed \\d+% of the workers' time");
+                .matches(
+                        "switched to light .* \\(F1 0.700\\): [\\d,]+ flows/s and their packets needed \\d+% of the workers' time");
     }
 
     @Property(seed = "1", tries = 60)
