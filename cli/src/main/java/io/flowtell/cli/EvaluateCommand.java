@@ -11,14 +11,20 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 @Command(
         name = "evaluate",
         description = "Score a model on labelled captures that it was not trained on.",
         sortOptions = false)
 final class EvaluateCommand implements Callable<Integer> {
+    @Spec
+    private CommandSpec spec;
+
     @Parameters(
             paramLabel = "DATA",
             arity = "1..*",
@@ -30,6 +36,12 @@ final class EvaluateCommand implements Callable<Integer> {
             paramLabel = "MODEL",
             description = "The model to score (default: the starter model).")
     private @Nullable Path modelFile;
+
+    @Option(
+            names = "--classifier",
+            paramLabel = "NAME",
+            description = "Score this member of the model's pool (default: the first that inspect lists).")
+    private @Nullable String classifier;
 
     @Option(
             names = "--json",
@@ -48,7 +60,7 @@ final class EvaluateCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Model model = ModelFile.readOrStarter(modelFile);
+        Model model = narrowed(ModelFile.readOrStarter(modelFile));
         Evaluation evaluation;
         try (TerminalProgress progress = new TerminalProgress(terminal)) {
             LabelledCaptures captures = LabelledCaptures.find(data, progress);
@@ -62,5 +74,13 @@ final class EvaluateCommand implements Callable<Integer> {
             Output.print(terminal, Reports.evaluation(evaluation));
         }
         return 0;
+    }
+
+    private Model narrowed(Model model) {
+        try {
+            return model.only(classifier == null ? model.best().name() : classifier);
+        } catch (IllegalArgumentException e) {
+            throw new ParameterException(spec.commandLine(), e.getMessage(), e);
+        }
     }
 }

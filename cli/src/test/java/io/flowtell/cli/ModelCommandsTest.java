@@ -7,15 +7,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.flowtell.encoder.Feature;
+import io.flowtell.inference.Model;
 import io.flowtell.inference.ModelFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A model's life on the command line: train, inspect, evaluate, classify. */
 class ModelCommandsTest {
@@ -43,7 +47,7 @@ class ModelCommandsTest {
     void trainPrintsItsEstimateAndKeepsProgressApart() {
         assertThat(training.out())
                 .startsWith("Validated on")
-                .containsOnlyOnce("chosen")
+                .containsSubsequence("per bit", "\nsize ", "\nserved ", "\nsizes3 ", "\nnot served ")
                 .containsPattern("(?m)^ssh +\\d+ +6 +[01]\\.\\d{3}$");
         assertThat(training.err()).contains("Reading captures", "Validating", "wrote " + model);
     }
@@ -66,7 +70,64 @@ class ModelCommandsTest {
 
         assertThat(ModelFile.read(custom).best().features())
                 .extracting(Feature::name)
-                .containsExactly("server_port", "size_0");
+                .containsExactlyInAnyOrder("server_port", "size_0");
+    }
+
+    @Test
+    void sizesAndCombinationsSayWhichFieldsAreTried() {
+        Path custom = folder.resolve("custom");
+        trainWith(custom, "--features proto,size,server_port --packets 1 --sizes 2,9 --combinations 3")
+                .succeeded();
+
+        assertThat(flowtell("inspect", custom, "--candidates").succeeded().out().lines())
+                .map(line -> line.replaceAll(" .*", ""))
+                .filteredOn(name -> !name.contains("_r"))
+                .containsExactly("tried", "sizes1_port", "top2", "top2.2", "top2.3");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            --method forest                   | pool or gmm
+            --method gmm --sizes 2            | only to --method pool
+            --method gmm --combinations 2     | only to --method pool
+            --method gmm --features acdc      | only the fields size and gap
+            --sizes 0,1                       | sizes must be from 1
+            --sizes 1000                      | sizes must be from 1
+            --combinations -1                 | from 0 to 500
+            --features acdc --combinations 56 | not 9 x 56
+            """)
+    void trainRefusesOptionsThatMakeNoSense(String options, String reason) {
+        trainWith(folder.resolve("model"), options).failed(2, reason);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            --method gmm                 | size,gap
+            --method GMM --features size | size
+            """)
+    void aMixtureModelServesLikeAnyOther(String options, String fields) throws IOException {
+        Path mixtures = folder.resolve("mixtures");
+        trainWith(mixtures, options).succeeded();
+
+        assertThat(flowtell("inspect", mixtures).succeeded().out())
+                .contains("components", "and 4 packets that carry data")
+                .containsPattern("(?m)^gmm\\d+ +4 .* " + fields + "$");
+        assertThat(weightedF1("-m", mixtures)).isGreaterThan(0.9);
+        assertThat(flowtell("classify", "-m", mixtures, testdata("sample.pcap"), "--format", "csv")
+                        .succeeded()
+                        .out())
+                .containsPattern(",ssh,.*,gmm\\d+");
+    }
+
+    @Test
+    void evaluateScoresTheClassifierThatItIsGiven() throws IOException {
+        Model starter = ModelFile.starter();
+        double best = weightedF1();
+
+        assertThat(weightedF1("--classifier", starter.best().name())).isEqualTo(best);
+        assertThat(weightedF1("--classifier", starter.classifiers().getLast().name()))
+                .isNotEqualTo(best);
+        flowtell("evaluate", shared.resolve("test"), "--classifier", "none").failed(2, "no classifier 'none'");
     }
 
     @Test
@@ -159,6 +220,22 @@ class ModelCommandsTest {
         assertThat(run.out().lines().map(line -> line.replaceAll(" .*", "")))
                 .containsExactlyInAnyOrder("label", "dns", "ssh", "tls", "total");
         assertThat(run.err()).isEmpty();
+    }
+
+    private static Run trainWith(Path output, String options) {
+        return flowtell(
+                Stream.concat(Stream.of("train", shared.resolve("train"), "-o", output), Stream.of(options.split(" ")))
+                        .toArray());
+    }
+
+    private static double weightedF1(Object... options) throws IOException {
+        Run run =
+                flowtell(Stream.concat(Stream.of("evaluate", shared.resolve("test"), "--json", "-"), Stream.of(options))
+                        .toArray());
+        return new ObjectMapper()
+                .readTree(run.succeeded().out())
+                .required("weighted_f1")
+                .doubleValue();
     }
 
     private static void copy(String testdataFolder, Path target) throws IOException {

@@ -13,7 +13,7 @@ import java.util.Set;
  *
  * @param labels one for each class of the classifiers
  * @param knowsPartialFlows whether it was trained on TCP flows without a handshake; if not, it calls them unknown
- * @param classifiers the pool, highest F1 first
+ * @param classifiers the pool: the {@link #best}, then the cheaper ones, highest F1 first
  */
 public record Model(
         List<String> labels,
@@ -24,19 +24,22 @@ public record Model(
     /** The label of flows that the model cannot judge. */
     public static final String UNKNOWN = "unknown";
 
-    /** A flow keeps its label's number and its classifier's in 16 bits each. */
-    private static final int MAX_COUNT = Character.MAX_VALUE;
+    /** A flow keeps its label's number in 16 bits. */
+    private static final int MAX_LABELS = Character.MAX_VALUE;
+
+    /** Classifiers share trees in a file, so this bounds the memory that a small file can ask for. */
+    static final int MAX_CLASSIFIERS = 64;
 
     public Model {
         labels = List.copyOf(labels);
         classifiers = List.copyOf(classifiers);
         if (labels.isEmpty()
-                || labels.size() > MAX_COUNT
+                || labels.size() > MAX_LABELS
                 || labels.size() != validation.classes().size()
                 || labels.size() != new HashSet<>(labels).size()) {
             throw new IllegalArgumentException("the labels are repeated, or too few or too many");
         }
-        if (classifiers.isEmpty() || classifiers.size() > MAX_COUNT) {
+        if (classifiers.isEmpty() || classifiers.size() > MAX_CLASSIFIERS) {
             throw new IllegalArgumentException("the classifiers are too few or too many");
         }
         Set<String> names = new HashSet<>();
@@ -47,10 +50,14 @@ public record Model(
                     || classifier.f1() > lowestF1) {
                 throw new IllegalArgumentException("a classifier is repeated, out of order, or has other classes");
             }
-            lowestF1 = classifier.f1();
+            lowestF1 = names.size() == 1 ? 1 : classifier.f1();
         }
     }
 
+    /**
+     * The classifier to use when cost does not matter. Another may have a higher F1, but was picked from many by that very
+     * score.
+     */
     public Classifier best() {
         return classifiers.getFirst();
     }

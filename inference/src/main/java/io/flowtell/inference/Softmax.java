@@ -44,6 +44,11 @@ final class Softmax {
         return 1 / sums[row];
     }
 
+    /** The logarithm of the sum of the exponentials of the row's scores. */
+    float logSum(int row) {
+        return best[row] + (float) Math.log(sums[row]);
+    }
+
     private void raiseBest(float[] classScores, int rows) {
         for (int row = 0; row < rows; row++) {
             best[row] = Math.max(best[row], classScores[row]);

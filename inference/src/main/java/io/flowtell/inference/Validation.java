@@ -1,23 +1,81 @@
 package io.flowtell.inference;
 
+import io.flowtell.encoder.Feature;
+import io.flowtell.encoder.Field;
+import io.flowtell.encoder.PacketNeeds;
 import java.util.List;
 
 /**
  * How well training expects a model to do.
  *
  * @param method one line on what was held out
- * @param candidates every feature set that was tried, the chosen one among them
- * @param classes the chosen set's result for each label, in the labels' order
+ * @param ranking the best classifier's fields, most important per bit first; empty if training ranked none
+ * @param candidates every classifier that was tried, the served ones among them
+ * @param classes the best classifier's result for each label, in the labels' order
  * @param notes what the reader should know about the estimate or the model, a sentence each
  */
-public record Validation(String method, List<Candidate> candidates, List<ClassScore> classes, List<String> notes) {
-    /** A feature set's scores on held-out flows. */
-    public record Candidate(String name, double accuracy, double weightedF1, double macroF1) {}
+public record Validation(
+        String method,
+        List<Importance> ranking,
+        List<Candidate> candidates,
+        List<ClassScore> classes,
+        List<String> notes) {
+    /** The weighted F1 that is lost when held-out flows swap a field's values. */
+    public record Importance(Field field, double f1Drop) {
+        public double perBit() {
+            return f1Drop / field.width();
+        }
+    }
+
+    /**
+     * A classifier's scores on held-out flows.
+     *
+     * @param packets how many packets, or data packets, it reads
+     * @param parts its trees, or the components of its mixtures
+     * @param costNs the estimated time to encode and score one flow of a usual batch
+     */
+    public record Candidate(
+            String name,
+            List<Field> fields,
+            int packets,
+            int parts,
+            double accuracy,
+            double weightedF1,
+            double macroF1,
+            double costNs) {
+        private static final int USUAL_BATCH = 256;
+
+        public Candidate {
+            fields = List.copyOf(fields);
+        }
+
+        /** Describes a classifier, with the two scores that it does not carry itself. */
+        public static Candidate of(Classifier classifier, double accuracy, double macroF1) {
+            PacketNeeds needs = classifier.needs();
+            return new Candidate(
+                    classifier.name(),
+                    classifier.features().stream()
+                            .map(Feature::field)
+                            .distinct()
+                            .sorted()
+                            .toList(),
+                    Math.max(1, Math.max(needs.headerPackets(), needs.dataPackets())),
+                    switch (classifier.predictor()) {
+                        case TreeEnsemble ensemble -> ensemble.trees().size();
+                        case GaussianMixtures mixtures -> mixtures.componentCount();
+                    },
+                    accuracy,
+                    classifier.f1(),
+                    macroF1,
+                    classifier.estimateNs(USUAL_BATCH) / USUAL_BATCH);
+        }
+    }
 
     /** One label's training data, and its F1: NaN if none of its flows could be held out. */
     public record ClassScore(long flows, int captures, double f1) {}
 
     public Validation {
+        ranking = List.copyOf(ranking);
         candidates = List.copyOf(candidates);
         classes = List.copyOf(classes);
         notes = List.copyOf(notes);

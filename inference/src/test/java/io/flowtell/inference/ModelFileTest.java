@@ -14,6 +14,9 @@ import io.flowtell.capture.DecodeRules;
 import io.flowtell.encoder.Feature;
 import io.flowtell.encoder.Field;
 import io.flowtell.encoder.FlowRules;
+import io.flowtell.inference.GaussianMixtures.Axis;
+import io.flowtell.inference.GaussianMixtures.Bell;
+import io.flowtell.inference.GaussianMixtures.Component;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.management.ManagementFactory;
@@ -41,11 +44,31 @@ class ModelFileTest {
             .withComparatorForType(Float::compare, Float.class)
             .build();
 
+    private static final List<Feature> FEATURES =
+            List.of(new Feature(Field.PROTO, 0, 0), new Feature(Field.SIZE, 1, 0), new Feature(Field.TCP_WSIZE, 2, 15));
+
+    private static final List<Tree> TREES = List.of(
+            new Tree(
+                    0,
+                    List.of(new Tree.Split(0, 11.5f, NAN_LEFT, 1), new Tree.Split(1, -500, NAN_OR_ZERO_LEFT, 1)),
+                    new float[] {-1, 0, 3}),
+            new Tree(
+                    1,
+                    List.of(new Tree.Split(1, 100, NAN_OR_ZERO_RIGHT, 2), new Tree.Split(2, 0.5f, NAN_RIGHT, 1)),
+                    new float[] {0.5f, 1.5f, -2}),
+            new Tree(1, List.of(), new float[] {0.5f}));
+
+    private static final GaussianMixtures MIXTURES = new GaussianMixtures(
+            List.of(new Axis(-1, true)),
+            List.of(
+                    List.of(new Component(0.25f, List.of(new Bell(0.5f, 2, 1)))),
+                    List.of(
+                            new Component(0.5f, List.of(new Bell(0.5f, 4, 1))),
+                            new Component(0.25f, List.of(new Bell(0.75f, 20, 4))))));
+
     /** What version1.model holds. That file stands for users' models, so it is never written again. */
     private static final Model MODEL = new Model(
-            "tiny",
             List.of("dns", "vidéo"),
-            List.of(new Feature(Field.PROTO, 0, 0), new Feature(Field.SIZE, 1, 0), new Feature(Field.TCP_WSIZE, 2, 15)),
             new FlowRules(
                     Duration.ofSeconds(200),
                     Duration.ofSeconds(50),
@@ -54,26 +77,16 @@ class ModelFileTest {
                     12,
                     new DecodeRules(true, false)),
             true,
-            new TreeEnsemble(
-                    2,
-                    3,
-                    List.of(
-                            new Tree(
-                                    0,
-                                    List.of(
-                                            new Tree.Split(0, 11.5f, NAN_LEFT, 1),
-                                            new Tree.Split(1, -500, NAN_OR_ZERO_LEFT, 1)),
-                                    new float[] {-1, 0, 3}),
-                            new Tree(
-                                    1,
-                                    List.of(
-                                            new Tree.Split(1, 100, NAN_OR_ZERO_RIGHT, 2),
-                                            new Tree.Split(2, 0.5f, NAN_RIGHT, 1)),
-                                    new float[] {0.5f, 1.5f, -2}),
-                            new Tree(1, List.of(), new float[] {0.5f}))),
+            List.of(
+                    new Classifier("tiny", FEATURES, new TreeEnsemble(2, 3, TREES), 0.8),
+                    new Classifier("other", FEATURES, new TreeEnsemble(2, 3, TREES.subList(1, 3)), 0.81),
+                    new Classifier("first", FEATURES.subList(0, 2), new TreeEnsemble(2, 2, TREES.subList(0, 1)), 0.6),
+                    new Classifier("gmm", List.of(new Feature(Field.GAP, 1, 0)), MIXTURES, 0.5)),
             new Validation(
                     "9 flows",
-                    List.of(new Validation.Candidate("tiny", 0.9, 0.8, 0.7)),
+                    List.of(new Validation.Importance(Field.SIZE, 0.25), new Validation.Importance(Field.PROTO, -0.01)),
+                    List.of(new Validation.Candidate(
+                            "tiny", List.of(Field.PROTO, Field.SIZE), 3, 4, 0.9, 0.8, 0.7, 25)),
                     List.of(new Validation.ClassScore(8, 2, 0.75), new Validation.ClassScore(1, 1, Double.NaN)),
                     List.of("A note.")));
 
@@ -92,7 +105,7 @@ class ModelFileTest {
     @Test
     void aVersionOneFileKeepsItsMeaningAndItsVerdicts() throws IOException {
         Model model = read(versionOne());
-        TreeScorer scorer = new TreeScorer(model.trees(), 4);
+        Scorer scorer = model.best().predictor().newScorer(4);
         scorer.features()[0] = new float[] {17, 6, 17, 17};
         scorer.features()[1] = new float[] {-80, -1400, 0, -500};
         scorer.features()[2] = new float[] {-1, 1, -1, Float.NaN};
@@ -106,6 +119,46 @@ class ModelFileTest {
                         .mapToDouble(row -> scorer.confidence(row))
                         .toArray())
                 .containsExactly(new double[] {0.8808, 0.9526, 0.8176, 0.8808}, within(1e-4));
+    }
+
+    @Test
+    void aVersionOneMixtureKeepsItsVerdicts() throws IOException {
+        Scorer scorer = read(versionOne()).only("gmm").best().predictor().newScorer(2);
+        scorer.features()[0] = new float[] {3, -1};
+        scorer.score(2);
+
+        // 3 lies on the first mean, two deviations from the second: 1 to 2 / e². Absence has the odds 2 to 4 + 1.
+        assertThat(List.of(scorer.bestClass(0), scorer.bestClass(1))).containsExactly(0, 1);
+        assertThat(new float[] {scorer.confidence(0), scorer.confidence(1)})
+                .containsExactly(new float[] {0.7870f, 0.7143f}, within(1e-4f));
+    }
+
+    @Test
+    void aClassifierOfAnothersFirstTreesSharesThem() throws IOException {
+        ModelFile.write(MODEL, folder.resolve("model"));
+        Model model = ModelFile.read(folder.resolve("model"));
+
+        assertThat(((TreeEnsemble) model.only("first").best().predictor())
+                        .trees()
+                        .getFirst())
+                .isSameAs(((TreeEnsemble) model.best().predictor()).trees().getFirst());
+    }
+
+    @Test
+    void refusesMoreClassifiersThanAPoolMayHaveBeforeReadingThem() throws IOException {
+        byte[] body = body();
+        int countAt = new String(body, ISO_8859_1).indexOf("tiny") - 2 * Integer.BYTES;
+        ByteBuffer.wrap(body).putInt(countAt, Model.MAX_CLASSIFIERS + 1);
+
+        assertRefused(sealed(1, body), "too many classifiers");
+    }
+
+    @Test
+    void onlyTheFirstClassifierMayBeOutOfOrder() {
+        List<Classifier> reversed = MODEL.classifiers().reversed();
+
+        assertThatThrownBy(() -> new Model(MODEL.labels(), MODEL.rules(), true, reversed, MODEL.validation()))
+                .hasMessageContaining("out of order");
     }
 
     @Test
@@ -161,10 +214,11 @@ class ModelFileTest {
         long allocatedBefore = threads.getCurrentThreadAllocatedBytes();
 
         try {
-            Model model = read(file);
-            TreeScorer scorer = new TreeScorer(model.trees(), 8);
-            scorer.score(8);
-            assertThat(scorer.confidence(0)).isBetween(0f, 1f);
+            for (Classifier classifier : read(file).classifiers()) {
+                Scorer scorer = classifier.predictor().newScorer(8);
+                scorer.score(8);
+                assertThat(scorer.confidence(0)).isBetween(0f, 1f);
+            }
         } catch (ModelException e) {
             assertThat(e.getMessage()).contains("damaged").hasLineCount(1);
         }
@@ -184,7 +238,7 @@ class ModelFileTest {
             assertThat(earlierReader).hasContent("old");
         }
 
-        assertThat(ModelFile.read(file).name()).isEqualTo("tiny");
+        assertThat(ModelFile.read(file).best().name()).isEqualTo("tiny");
         assertThat(link).isSymbolicLink();
         assertThat(Files.getPosixFilePermissions(file)).isEqualTo(PosixFilePermissions.fromString("rw-r-----"));
         assertThat(folder.toFile().list()).containsExactlyInAnyOrder("model", "current");

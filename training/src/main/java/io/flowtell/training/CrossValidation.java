@@ -1,19 +1,24 @@
 package io.flowtell.training;
 
-import io.flowtell.inference.TreeEnsemble;
-import io.flowtell.inference.TreeScorer;
+import io.flowtell.inference.Scorer;
 import io.flowtell.pipeline.PipelineSettings;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Queue;
+import java.util.Random;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.BiConsumer;
+import java.util.function.IntPredicate;
 import org.agrona.LangUtil;
 
-/** Scores feature sets on held-out flows, fitting their folds side by side. */
+/** Fits on all folds but one, side by side, and scores the fits on the flows that they did not see. */
 final class CrossValidation {
     /** More held-out flows would sharpen the estimate by less than a third decimal. */
     private static final int ENOUGH_FLOWS = 100_000;
@@ -21,22 +26,20 @@ final class CrossValidation {
     /** Each fit holds a copy of the data. */
     private static final int MAX_THREADS = 8;
 
-    /**
-     * @param columns the data set's columns that were trained on
-     * @param rounds the folds' mean number of useful rounds
-     */
-    @SuppressWarnings("ArrayRecordComponent") // never compared or changed
-    record Result(FeatureSet features, int[] columns, ConfusionMatrix heldOut, int rounds) {}
+    record Split(Dataset training, Dataset heldOut) {}
 
-    private record Split(Dataset training, Dataset heldOut) {}
+    /** Called on many threads at once. */
+    interface Learner<J, F> {
+        F fit(J job, Split split) throws IOException;
+    }
 
-    private final Dataset data;
-    private final LightGbm learner;
+    private final List<String> labels;
+    private final Progress progress;
     private final List<Split> splits = new ArrayList<>();
 
-    CrossValidation(Dataset data, Folds folds, LightGbm learner) throws TrainingException {
-        this.data = data;
-        this.learner = learner;
+    CrossValidation(Dataset data, Folds folds, Progress progress) throws TrainingException {
+        this.labels = data.labels();
+        this.progress = progress;
         int flows = 0;
         for (int fold = 0; fold < Folds.COUNT && flows < ENOUGH_FLOWS; fold++) {
             Dataset heldOut = folds.heldOut(fold);
@@ -50,67 +53,77 @@ final class CrossValidation {
         }
     }
 
-    /** Leaves out the sets in which all flows look the same. */
-    List<Result> run(List<FeatureSet> candidates, Progress progress) throws IOException {
-        progress.onStage("Validating", candidates.size() * splits.size());
+    /** Hands each job its fits, one a fold, in the jobs' order and on this thread. It keeps none of them. */
+    <J, F> void fitEach(String stage, List<J> jobs, Learner<J, F> learner, BiConsumer<J, List<F>> onFitted)
+            throws IOException {
+        if (jobs.isEmpty()) {
+            return;
+        }
+        progress.onStage(stage, jobs.size() * splits.size());
         int threads = Math.min(Runtime.getRuntime().availableProcessors(), MAX_THREADS);
         try (ExecutorService pool = Executors.newFixedThreadPool(threads)) {
-            List<int[]> columns = new ArrayList<>();
-            List<List<Future<TreeEnsemble>>> fits = new ArrayList<>();
-            for (FeatureSet candidate : candidates) {
-                int[] varying = data.varyingColumns(candidate.features());
-                columns.add(varying);
-                fits.add(splits.stream()
-                        .filter(_ -> varying.length > 0)
-                        .map(split -> pool.submit(() -> learner.fitUntilNoGain(
-                                split.training, split.heldOut, varying, candidate.leastRounds())))
-                        .toList());
+            Queue<Future<F>> pending = new ArrayDeque<>();
+            for (J job : jobs) {
+                splits.forEach(split -> pending.add(pool.submit(() -> learner.fit(job, split))));
             }
-            List<Result> results = new ArrayList<>();
             try {
-                for (int i = 0; i < candidates.size(); i++) {
-                    if (!fits.get(i).isEmpty()) {
-                        results.add(score(candidates.get(i), columns.get(i), fits.get(i), progress));
+                for (J job : jobs) {
+                    List<F> fits = new ArrayList<>();
+                    while (fits.size() < splits.size()) {
+                        fits.add(await(pending.remove()));
+                        progress.onStep();
                     }
+                    onFitted.accept(job, fits);
                 }
             } finally {
                 pool.shutdownNow();
             }
-            return results;
         }
     }
 
-    private Result score(FeatureSet features, int[] columns, List<Future<TreeEnsemble>> fits, Progress progress)
-            throws IOException {
-        ConfusionMatrix matrix = new ConfusionMatrix(data.labels());
-        int rounds = 0;
-        for (int i = 0; i < fits.size(); i++) {
-            TreeEnsemble trees = await(fits.get(i));
-            rounds += trees.trees().size() / trees.classCount();
-            predict(trees, splits.get(i).heldOut.examples(), columns, matrix);
-            progress.onStep();
+    /** @param fits one a fold */
+    ConfusionMatrix score(List<Fit> fits) {
+        ConfusionMatrix matrix = new ConfusionMatrix(labels);
+        for (int fold = 0; fold < splits.size(); fold++) {
+            List<Example> examples = splits.get(fold).heldOut.examples();
+            predict(fits.get(fold), examples, _ -> false, examples, matrix);
         }
-        return new Result(features, columns, matrix, Math.ceilDiv(rounds, fits.size()));
+        return matrix;
     }
 
-    private static void predict(TreeEnsemble trees, List<Example> examples, int[] columns, ConfusionMatrix matrix) {
+    /** As {@link #score}, after each flow has taken all of these columns from one other flow of its fold. */
+    ConfusionMatrix scoreShuffled(List<Fit> fits, IntPredicate shuffledColumn, Random random) {
+        ConfusionMatrix matrix = new ConfusionMatrix(labels);
+        for (int fold = 0; fold < splits.size(); fold++) {
+            List<Example> examples = splits.get(fold).heldOut.examples();
+            List<Example> donors = new ArrayList<>(examples);
+            Collections.shuffle(donors, random);
+            predict(fits.get(fold), examples, shuffledColumn, donors, matrix);
+        }
+        return matrix;
+    }
+
+    private static void predict(
+            Fit fit, List<Example> examples, IntPredicate fromDonor, List<Example> donors, ConfusionMatrix matrix) {
         int batchSize = PipelineSettings.DEFAULT_BATCH_SIZE;
-        TreeScorer scorer = new TreeScorer(trees, batchSize);
+        Scorer scorer = fit.predictor().newScorer(batchSize);
         for (int start = 0; start < examples.size(); start += batchSize) {
-            List<Example> batch = examples.subList(start, Math.min(start + batchSize, examples.size()));
-            for (int row = 0; row < batch.size(); row++) {
-                for (int feature = 0; feature < columns.length; feature++) {
-                    scorer.features()[feature][row] = batch.get(row).value(columns[feature]);
+            int rows = Math.min(batchSize, examples.size() - start);
+            for (int feature = 0; feature < fit.columns().size(); feature++) {
+                int column = fit.columns().get(feature);
+                List<Example> source = fromDonor.test(column) ? donors : examples;
+                for (int row = 0; row < rows; row++) {
+                    scorer.features()[feature][row] = source.get(start + row).value(column);
                 }
             }
-            scorer.score(batch.size());
-            for (int row = 0; row < batch.size(); row++) {
-                matrix.add(batch.get(row).label, scorer.bestClass(row));
+            scorer.score(rows);
+            for (int row = 0; row < rows; row++) {
+                matrix.add(examples.get(start + row).label, scorer.bestClass(row));
             }
         }
     }
 
-    private static TreeEnsemble await(Future<TreeEnsemble> fit) throws InterruptedIOException {
+    private static <F> F await(Future<F> fit) throws InterruptedIOException {
         try {
             return fit.get();
         } catch (InterruptedException e) {

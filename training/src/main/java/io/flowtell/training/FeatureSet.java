@@ -11,6 +11,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -23,6 +24,8 @@ public record FeatureSet(String name, List<Feature> features, int leastRounds) {
     public static final int USUAL_PACKETS = 3;
 
     private static final int DEEP_PACKETS = 10;
+
+    private static final String ACDC_NAME = "acdc";
 
     /** LightGBM's default. The {@code acdc} set exists to be compared with figures that were made with it. */
     private static final int ACDC_ROUNDS = 100;
@@ -110,12 +113,21 @@ public record FeatureSet(String name, List<Feature> features, int leastRounds) {
     public static FeatureSet of(List<String> names, int packets) {
         Set<Field> fields = EnumSet.noneOf(Field.class);
         for (String name : names) {
-            fields.addAll(name.strip().equalsIgnoreCase("acdc") ? ACDC : List.of(Field.named(name)));
+            fields.addAll(name.strip().equalsIgnoreCase(ACDC_NAME) ? ACDC : List.of(Field.named(name)));
         }
         List<Feature> features = features(List.copyOf(fields), packets);
         return fields.equals(EnumSet.copyOf(ACDC))
-                ? new FeatureSet("acdc", features, ACDC_ROUNDS)
+                ? new FeatureSet(ACDC_NAME, features, ACDC_ROUNDS)
                 : new FeatureSet(describe(features), features);
+    }
+
+    /** The features that pass, under another name. Training on them may stop at any round. */
+    FeatureSet narrowed(String newName, Predicate<Feature> kept) {
+        return new FeatureSet(newName, features.stream().filter(kept).toList());
+    }
+
+    boolean isAcdc() {
+        return name.equals(ACDC_NAME);
     }
 
     boolean waitsLong() {

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Grows boosted trees with the native LightGBM library. The same data and seed give the same trees. Thread-safe. */
 final class LightGbm {
-    private static final int MAX_ROUNDS = 300;
+    static final int MAX_ROUNDS = 300;
 
     /** Rounds without a better loss on the held-out flows before boosting stops. */
     private static final int PATIENCE = 10;
@@ -30,7 +30,7 @@ final class LightGbm {
     }
 
     /** Boosts, on one thread, for as long as the held-out flows gain. The trees' features index {@code columns}. */
-    TreeEnsemble fitUntilNoGain(Dataset training, Dataset heldOut, int[] columns, int leastRounds)
+    TreeEnsemble fitUntilNoGain(Dataset training, Dataset heldOut, int[] columns, int leastRounds, int mostRounds)
             throws TrainingException {
         String parameters = parameters(training, 1);
         try (LGBMDataset trainingSet = load(training, columns, parameters, null);
@@ -39,7 +39,7 @@ final class LightGbm {
             booster.addValidData(heldOutSet);
             double bestLoss = Double.POSITIVE_INFINITY;
             int bestRounds = leastRounds;
-            for (int round = 1; round <= Math.min(MAX_ROUNDS, bestRounds + PATIENCE); round++) {
+            for (int round = 1; round <= Math.min(mostRounds, bestRounds + PATIENCE); round++) {
                 if (booster.updateOneIter()) {
                     break;
                 }

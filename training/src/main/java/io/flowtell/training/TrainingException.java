@@ -13,4 +13,8 @@ public final class TrainingException extends IOException {
     TrainingException(String message, Throwable cause) {
         super(message, cause);
     }
+
+    static TrainingException nothingVaries() {
+        return new TrainingException("all flows look the same in these features; choose others");
+    }
 }

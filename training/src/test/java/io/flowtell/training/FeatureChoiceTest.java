@@ -18,41 +18,40 @@ class FeatureChoiceTest {
         "size, 2, 899, false"
     })
     void aDemandingSetMustGainTwoHundredths(String field, int packets, int f1Thousandths, boolean wins) {
-        CrossValidation.Result modest = result("size", 3, 900);
-        CrossValidation.Result rival = result(field, packets, f1Thousandths);
+        Trial modest = result("size", 3, 900);
+        Trial rival = result(field, packets, f1Thousandths);
 
-        assertThat(Trainer.choose(List.of(modest, rival))).isSameAs(wins ? rival : modest);
-        assertThat(Trainer.choose(List.of(rival, modest))).isSameAs(wins ? rival : modest);
+        assertThat(Portability.choose(List.of(modest, rival))).isSameAs(wins ? rival : modest);
+        assertThat(Portability.choose(List.of(rival, modest))).isSameAs(wins ? rival : modest);
     }
 
     @Test
     void theGainIsCountedFromTheBestModestSet() {
-        CrossValidation.Result bestModest = result("size", 3, 900);
+        Trial bestModest = result("size", 3, 900);
 
-        assertThat(Trainer.choose(List.of(result("proto", 1, 500), result("size", 10, 910), bestModest)))
+        assertThat(Portability.choose(List.of(result("proto", 1, 500), result("size", 10, 910), bestModest)))
                 .isSameAs(bestModest);
     }
 
     @ParameterizedTest
     @CsvSource({"949, false", "951, true"})
     void hostDependentFieldsMustAlsoGainOverALongerWait(int f1Thousandths, boolean wins) {
-        CrossValidation.Result longer = result("size", 10, 930);
-        CrossValidation.Result headers = result("ipv4_ttl", 3, f1Thousandths);
+        Trial longer = result("size", 10, 930);
+        Trial headers = result("ipv4_ttl", 3, f1Thousandths);
 
-        assertThat(Trainer.choose(List.of(result("size", 3, 900), longer, headers)))
+        assertThat(Portability.choose(List.of(result("size", 3, 900), longer, headers)))
                 .isSameAs(wins ? headers : longer);
     }
 
     @Test
     void withoutAPortableSetTheBestWins() {
-        CrossValidation.Result best = result("tcp_wsize", 3, 901);
+        Trial best = result("tcp_wsize", 3, 901);
 
-        assertThat(Trainer.choose(List.of(result("ipv4_ttl", 3, 900), best))).isSameAs(best);
+        assertThat(Portability.choose(List.of(result("ipv4_ttl", 3, 900), best)))
+                .isSameAs(best);
     }
 
-    private static CrossValidation.Result result(String field, int packets, int f1Thousandths) {
-        int wrong = 1000 - f1Thousandths;
-        ConfusionMatrix heldOut = ConfusionMatrixTest.of(new int[][] {{f1Thousandths, wrong}, {wrong, f1Thousandths}});
-        return new CrossValidation.Result(FeatureSet.of(List.of(field), packets), new int[0], heldOut, 1);
+    private static Trial result(String field, int packets, int f1Thousandths) {
+        return LadderTest.trial(FeatureSet.of(List.of(field), packets), f1Thousandths / 1000.0, 1);
     }
 }

@@ -2,8 +2,10 @@ package io.flowtell.training;
 
 import static io.flowtell.capture.TestData.publicData;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import io.flowtell.encoder.FlowRules;
+import io.flowtell.inference.Classifier;
 import io.flowtell.inference.Model;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -36,9 +38,36 @@ class PublicDataAccuracyTest {
                 .isGreaterThanOrEqualTo(0.83);
     }
 
+    @Test
+    void theCheapestOfTheDefaultPoolStillNamesMostFlows() throws IOException {
+        Method method = new PoolMethod(FeatureSet.defaults(), PoolShape.defaultFor(FeatureSet.defaults()));
+        Model model = Trainer.train(find("streaming/train"), method, FlowRules.DEFAULT, 1, Progress.NONE);
+        Classifier cheapest = model.classifiers().getLast();
+
+        assertThat(cheapest.estimateNs(256)).isLessThan(model.best().estimateNs(256) / 2);
+        assertThat(f1(model, find("streaming/test"))).isGreaterThanOrEqualTo(0.945);
+        assertThat(f1(model.only(cheapest.name()), find("streaming/test"))).isCloseTo(cheapest.f1(), within(0.05));
+    }
+
+    @Test
+    void theMixturesDoAsWellOnNewCapturesAsValidationSays() throws IOException {
+        Method method = new GmmMethod(FeatureSet.of(List.of("size"), GmmMethod.USUAL_PACKETS));
+        Model model = Trainer.train(find("streaming/train"), method, FlowRules.DEFAULT, 1, Progress.NONE);
+
+        assertThat(f1(model, find("streaming/test")))
+                .isGreaterThan(0.75)
+                .isCloseTo(model.best().f1(), within(0.05));
+    }
+
     private static double f1(LabelledCaptures train, LabelledCaptures test, List<FeatureSet> candidates)
             throws IOException {
-        Model model = Trainer.train(train, candidates, FlowRules.DEFAULT, 1, Progress.NONE);
+        // The rest of a pool has no bearing on its first classifier, as PoolTest shows.
+        Model model = Trainer.train(
+                train, new PoolMethod(candidates, PoolTest.FULL_ONLY), FlowRules.DEFAULT, 1, Progress.NONE);
+        return f1(model, test);
+    }
+
+    private static double f1(Model model, LabelledCaptures test) throws IOException {
         return Evaluation.of(model, test, Progress.NONE).longFlows().weightedF1();
     }
 

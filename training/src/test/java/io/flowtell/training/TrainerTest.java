@@ -20,6 +20,8 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TrainerTest {
     private final List<String> warnings = new ArrayList<>();
@@ -35,7 +37,12 @@ class TrainerTest {
 
     @Test
     void learnsTheRecordedProtocolsAndEstimatesItsOwnScore() throws IOException {
-        Model model = Trainer.train(find(testdata("train")), FeatureSet.defaults(), FlowRules.DEFAULT, 1, progress);
+        Model model = Trainer.train(
+                find(testdata("train")),
+                new PoolMethod(FeatureSet.defaults(), PoolTest.FULL_ONLY),
+                FlowRules.DEFAULT,
+                1,
+                progress);
         Evaluation evaluation = Evaluation.of(model, find(testdata("test")), progress);
 
         assertThat(model.labels())
@@ -43,14 +50,17 @@ class TrainerTest {
         assertThat(evaluation.allFlows().weightedF1()).isGreaterThan(0.93);
         assertThat(evaluation.longFlows().weightedF1()).isGreaterThan(0.93);
         assertThat(model.validation().candidates())
+                .filteredOn(candidate -> !candidate.name().contains("_r"))
                 .hasSameSizeAs(FeatureSet.defaults())
                 .allMatch(candidate -> candidate.weightedF1() > 0.9);
         assertThat(model.validation().classes()).allMatch(score -> score.captures() == 6);
         assertThat(warnings).isEmpty();
     }
 
-    @Test
-    void theSameSeedGivesTheSameBytesAndAnotherSeedOtherFolds() throws IOException {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void theSameSeedGivesTheSameBytesAndAnotherSeedOtherFolds(boolean mixtures) throws IOException {
+        Method method = mixtures ? new GmmMethod(FeatureSet.of(GmmMethod.USUAL_FIELDS, 2)) : pool(2);
         LabelledCaptures all = find(testdata("train"));
         LabelledCaptures data = new LabelledCaptures(
                 all.labels(),
@@ -59,9 +69,7 @@ class TrainerTest {
                         .toList());
         List<byte[]> files = new ArrayList<>();
         for (long seed : new long[] {7, 7, 8}) {
-            ModelFile.write(
-                    Trainer.train(data, FeatureSet.defaults(2), FlowRules.DEFAULT, seed, progress),
-                    folder.resolve("model"));
+            ModelFile.write(Trainer.train(data, method, FlowRules.DEFAULT, seed, progress), folder.resolve("model"));
             files.add(Files.readAllBytes(folder.resolve("model")));
         }
 
@@ -252,7 +260,11 @@ class TrainerTest {
     }
 
     private Model train() throws IOException {
-        return Trainer.train(find(folder), FeatureSet.defaults(3), FlowRules.DEFAULT, 1, progress);
+        return Trainer.train(find(folder), pool(3), FlowRules.DEFAULT, 1, progress);
+    }
+
+    private static Method pool(int packets) {
+        return new PoolMethod(FeatureSet.defaults(packets), new PoolShape(List.of(1), 1));
     }
 
     private ConfusionMatrix evaluate(Model model) throws IOException {

@@ -1,0 +1,144 @@
+package io.flowtell.cli;
+
+import static io.flowtell.cli.TextTable.count;
+import static io.flowtell.cli.TextTable.score;
+
+import io.flowtell.encoder.Field;
+import io.flowtell.encoder.FlowRules;
+import io.flowtell.encoder.PacketNeeds;
+import io.flowtell.inference.Classifier;
+import io.flowtell.inference.GaussianMixtures;
+import io.flowtell.inference.Model;
+import io.flowtell.inference.Validation;
+import io.flowtell.inference.Validation.Candidate;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** The text that describes a model to people. */
+final class ModelReports {
+    /** How many of the candidates that are not served a summary shows. */
+    private static final int RUNNERS_UP = 5;
+
+    private ModelReports() {}
+
+    static String model(Model model) {
+        PacketNeeds needs = model.needs();
+        FlowRules rules = model.rules();
+        return String.format(
+                        Locale.ROOT,
+                        """
+                        Classifier     %s, on %d features; the first in a pool of %d
+                        Reads          the headers of %d packets, and %d packets that carry data
+                        Decides        by packet %d or after %d s at the latest
+                        Flows end      after %d s of silence for TCP, else %d s; a record runs for %d s
+                        Partial flows  %s
+                        Tunnels        %s; VLAN and tunnel ids %s flows
+
+                        """,
+                        Terminal.printable(model.best().name()),
+                        model.best().features().size(),
+                        model.classifiers().size(),
+                        needs.headerPackets(),
+                        needs.dataPackets(),
+                        rules.decisionPackets(),
+                        rules.decisionDeadline().toSeconds(),
+                        rules.tcpIdle().toSeconds(),
+                        rules.otherIdle().toSeconds(),
+                        rules.activeTimeout().toSeconds(),
+                        model.knowsPartialFlows() ? "classified" : "labelled unknown",
+                        rules.decoding().keepTunnels() ? "kept as they are" : "opened",
+                        rules.decoding().separateSegments() ? "separate" : "do not separate")
+                + validation(model);
+    }
+
+    static String validation(Model model) {
+        Validation validation = model.validation();
+        String notes = validation.notes().stream()
+                .map(note -> "Note: " + Terminal.printable(note) + "\n")
+                .collect(Collectors.joining());
+        List<String> sections = List.of(
+                "Validated on " + Terminal.printable(validation.method()) + "\n",
+                ranking(validation.ranking()),
+                table("served", served(model), model),
+                runnersUp(model),
+                labels(model),
+                notes);
+        return sections.stream().filter(section -> !section.isEmpty()).collect(Collectors.joining("\n"));
+    }
+
+    static String candidates(Model model) {
+        return table("tried", model.validation().candidates(), model);
+    }
+
+    private static String ranking(List<Validation.Importance> ranking) {
+        TextTable table = new TextTable().row("field", "bits", "importance", "per bit");
+        for (Validation.Importance importance : ranking) {
+            table.row(
+                    importance.field().id(),
+                    count(importance.field().width()),
+                    String.format(Locale.ROOT, "%.4f", importance.f1Drop()),
+                    String.format(Locale.ROOT, "%.5f", importance.perBit()));
+        }
+        return ranking.isEmpty() ? "" : table.toString();
+    }
+
+    /** Shapes and costs come from the classifiers themselves, so they are what this release would run. */
+    private static List<Candidate> served(Model model) {
+        return model.classifiers().stream()
+                .map(classifier -> model.validation().candidates().stream()
+                        .filter(candidate -> candidate.name().equals(classifier.name()))
+                        .findFirst()
+                        .map(tried -> Candidate.of(classifier, tried.accuracy(), tried.macroF1()))
+                        .orElseGet(() -> Candidate.of(classifier, Double.NaN, Double.NaN)))
+                .toList();
+    }
+
+    private static String runnersUp(Model model) {
+        List<String> served = model.classifiers().stream().map(Classifier::name).toList();
+        List<Candidate> others = model.validation().candidates().stream()
+                .filter(candidate -> !served.contains(candidate.name()))
+                .sorted(Comparator.comparingDouble(Candidate::weightedF1).reversed())
+                .toList();
+        if (others.isEmpty()) {
+            return "";
+        }
+        return "The best of " + count(others.size()) + " more that were tried (inspect --candidates lists all):\n"
+                + table("not served", others.stream().limit(RUNNERS_UP).toList(), model);
+    }
+
+    private static String table(String title, List<Candidate> candidates, Model model) {
+        String parts = model.best().predictor() instanceof GaussianMixtures ? "components" : "trees";
+        TextTable table =
+                new TextTable().row(title, "packets", parts, "ns/flow", "accuracy", "weighted F1", "macro F1");
+        for (Candidate candidate : candidates) {
+            table.row(
+                    candidate.name(),
+                    count(candidate.packets()),
+                    count(candidate.parts()),
+                    count(Math.round(candidate.costNs())),
+                    score(candidate.accuracy()),
+                    score(candidate.weightedF1()),
+                    score(candidate.macroF1()));
+        }
+        // Lists of fields differ too much in length to be aligned to the right.
+        Iterator<String> lines = table.toString().lines().iterator();
+        StringBuilder text = new StringBuilder(lines.next() + "  fields\n");
+        for (Candidate candidate : candidates) {
+            String fields = candidate.fields().stream().map(Field::id).collect(Collectors.joining(","));
+            text.append(lines.next()).append("  ").append(fields).append('\n');
+        }
+        return text.toString();
+    }
+
+    private static String labels(Model model) {
+        TextTable table = new TextTable().row("label", "flows", "captures", "F1");
+        for (int label = 0; label < model.labels().size(); label++) {
+            Validation.ClassScore score = model.validation().classes().get(label);
+            table.row(model.labels().get(label), count(score.flows()), count(score.captures()), score(score.f1()));
+        }
+        return table.toString();
+    }
+}

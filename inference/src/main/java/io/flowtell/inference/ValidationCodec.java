@@ -1,0 +1,77 @@
+package io.flowtell.inference;
+
+import static io.flowtell.inference.Wire.readCount;
+import static io.flowtell.inference.Wire.readText;
+import static io.flowtell.inference.Wire.readTexts;
+import static io.flowtell.inference.Wire.writeText;
+import static io.flowtell.inference.Wire.writeTexts;
+
+import io.flowtell.encoder.Field;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The last part of a model file's body. Each reader mirrors the writer above it. */
+final class ValidationCodec {
+    private ValidationCodec() {}
+
+    static void write(DataOutputStream out, Validation validation) throws IOException {
+        writeText(out, validation.method());
+        out.writeInt(validation.ranking().size());
+        for (Validation.Importance importance : validation.ranking()) {
+            writeText(out, importance.field().id());
+            out.writeDouble(importance.f1Drop());
+        }
+        out.writeInt(validation.candidates().size());
+        for (Validation.Candidate candidate : validation.candidates()) {
+            writeCandidate(out, candidate);
+        }
+        out.writeInt(validation.classes().size());
+        for (Validation.ClassScore score : validation.classes()) {
+            out.writeLong(score.flows());
+            out.writeInt(score.captures());
+            out.writeDouble(score.f1());
+        }
+        writeTexts(out, validation.notes());
+    }
+
+    static Validation read(ByteBuffer in) {
+        String method = readText(in);
+        List<Validation.Importance> ranking = new ArrayList<>();
+        for (int left = readCount(in); left > 0; left--) {
+            ranking.add(new Validation.Importance(Field.named(readText(in)), in.getDouble()));
+        }
+        List<Validation.Candidate> candidates = new ArrayList<>();
+        for (int left = readCount(in); left > 0; left--) {
+            candidates.add(readCandidate(in));
+        }
+        List<Validation.ClassScore> classes = new ArrayList<>();
+        for (int left = readCount(in); left > 0; left--) {
+            classes.add(new Validation.ClassScore(in.getLong(), in.getInt(), in.getDouble()));
+        }
+        return new Validation(method, ranking, candidates, classes, readTexts(in));
+    }
+
+    private static void writeCandidate(DataOutputStream out, Validation.Candidate candidate) throws IOException {
+        writeText(out, candidate.name());
+        writeTexts(out, candidate.fields().stream().map(Field::id).toList());
+        out.writeInt(candidate.packets());
+        out.writeInt(candidate.parts());
+        out.writeDouble(candidate.accuracy());
+        out.writeDouble(candidate.weightedF1());
+        out.writeDouble(candidate.macroF1());
+        out.writeDouble(candidate.costNs());
+    }
+
+    private static Validation.Candidate readCandidate(ByteBuffer in) {
+        String name = readText(in);
+        List<Field> fields = new ArrayList<>();
+        for (String id : readTexts(in)) {
+            fields.add(Field.named(id));
+        }
+        return new Validation.Candidate(
+                name, fields, in.getInt(), in.getInt(), in.getDouble(), in.getDouble(), in.getDouble(), in.getDouble());
+    }
+}

@@ -1,0 +1,49 @@
+package io.flowtell.inference;
+
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The texts and counts of a model file. */
+final class Wire {
+    private Wire() {}
+
+    static void writeTexts(DataOutputStream out, List<String> texts) throws IOException {
+        out.writeInt(texts.size());
+        for (String text : texts) {
+            writeText(out, text);
+        }
+    }
+
+    static List<String> readTexts(ByteBuffer in) {
+        List<String> texts = new ArrayList<>();
+        for (int left = readCount(in); left > 0; left--) {
+            texts.add(readText(in));
+        }
+        return texts;
+    }
+
+    static void writeText(DataOutputStream out, String text) throws IOException {
+        byte[] utf8 = text.getBytes(StandardCharsets.UTF_8);
+        out.writeInt(utf8.length);
+        out.write(utf8);
+    }
+
+    static String readText(ByteBuffer in) {
+        byte[] utf8 = new byte[readCount(in)];
+        in.get(utf8);
+        return new String(utf8, StandardCharsets.UTF_8);
+    }
+
+    /** Every counted thing takes at least a byte, so no count can size more than the file holds. */
+    static int readCount(ByteBuffer in) {
+        int count = in.getInt();
+        if (count < 0 || count > in.remaining()) {
+            throw new IllegalArgumentException("a count exceeds the file");
+        }
+        return count;
+    }
+}

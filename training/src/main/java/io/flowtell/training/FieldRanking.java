@@ -1,0 +1,47 @@
+package io.flowtell.training;
+
+import io.flowtell.encoder.Field;
+import io.flowtell.inference.Validation.Importance;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+
+/** Ranks fields by permutation importance per bit. */
+final class FieldRanking {
+    /** Each field's importance is the mean of this many. */
+    private static final int SHUFFLES = 3;
+
+    private FieldRanking() {}
+
+    /**
+     * The set's fields that vary, most important per bit first.
+     *
+     * @param fits on that set, one a fold
+     */
+    static List<Importance> of(
+            FeatureSet set, List<Fit> fits, Dataset data, CrossValidation validation, long seed, Progress progress) {
+        List<Field> fields = Arrays.stream(data.varyingColumns(set.features()))
+                .mapToObj(column -> data.columns().get(column).field())
+                .distinct()
+                .toList();
+        progress.onStage("Ranking fields", fields.size());
+        double intactF1 = validation.score(fits).weightedF1();
+        List<Importance> ranking = new ArrayList<>();
+        for (Field field : fields) {
+            // Every field meets the same shuffles, so chance does less to their order.
+            Random random = new Random(seed);
+            double drop = 0;
+            for (int shuffle = 0; shuffle < SHUFFLES; shuffle++) {
+                ConfusionMatrix shuffled = validation.scoreShuffled(
+                        fits, column -> data.columns().get(column).field() == field, random);
+                drop += intactF1 - shuffled.weightedF1();
+            }
+            ranking.add(new Importance(field, drop / SHUFFLES));
+            progress.onStep();
+        }
+        ranking.sort(Comparator.comparingDouble(Importance::perBit).reversed());
+        return ranking;
+    }
+}

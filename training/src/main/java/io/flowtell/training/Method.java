@@ -1,0 +1,31 @@
+package io.flowtell.training;
+
+import io.flowtell.encoder.Feature;
+import io.flowtell.inference.Classifier;
+import io.flowtell.inference.Validation;
+import java.io.IOException;
+import java.util.List;
+
+/** A way for the {@link Trainer} to get classifiers from labelled flows, with its settings. Immutable. */
+public abstract sealed class Method permits PoolMethod, GmmMethod {
+    /**
+     * @param classifiers in a model's order
+     * @param heldOut the first classifier's verdicts on held-out flows
+     */
+    record Learnt(
+            List<Classifier> classifiers,
+            ConfusionMatrix heldOut,
+            List<Validation.Importance> ranking,
+            List<Validation.Candidate> candidates,
+            List<String> notes) {}
+
+    Method() {}
+
+    /** Fails, before any capture is read, if this machine cannot run the method. */
+    void checkMachine() throws IOException {}
+
+    /** All that it may read. */
+    abstract List<Feature> features();
+
+    abstract Learnt learn(Dataset data, CrossValidation validation, long seed, Progress progress) throws IOException;
+}

@@ -1,0 +1,14 @@
+package io.flowtell.training;
+
+import io.flowtell.inference.Validation;
+
+/** A possible member of the pool: so many boosting rounds on a feature set, and how that did on held-out flows. */
+record Trial(FeatureSet features, int rounds, Validation.Candidate result) {
+    double f1() {
+        return result.weightedF1();
+    }
+
+    double costNs() {
+        return result.costNs();
+    }
+}
