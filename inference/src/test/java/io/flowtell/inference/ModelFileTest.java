@@ -105,13 +105,14 @@ class ModelFileTest {
     @Test
     void aVersionOneFileKeepsItsMeaningAndItsVerdicts() throws IOException {
         Model model = read(versionOne());
+        assertThat(model).usingRecursiveComparison(EXACTLY).isEqualTo(MODEL);
+
         Scorer scorer = model.best().predictor().newScorer(4);
         scorer.features()[0] = new float[] {17, 6, 17, 17};
         scorer.features()[1] = new float[] {-80, -1400, 0, -500};
         scorer.features()[2] = new float[] {-1, 1, -1, Float.NaN};
         scorer.score(4);
 
-        assertThat(model).usingRecursiveComparison(EXACTLY).isEqualTo(MODEL);
         assertThat(IntStream.range(0, 4).mapToObj(row -> model.labels().get(scorer.bestClass(row))))
                 .containsExactly("dns", "vidéo", "dns", "vidéo");
         // The logistic function of the leads 2, 3, 1.5 and 2.
