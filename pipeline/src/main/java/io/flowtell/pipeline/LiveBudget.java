@@ -22,10 +22,7 @@ record LiveBudget(Footprint footprint, Profile profile) {
      * @throws IllegalArgumentException if nothing fits
      */
     static LiveBudget fit(Model model, Profile profile, Goal goal, PipelineSettings settings, long budgetBytes) {
-        List<Combination> allowed = profile.combinations().stream()
-                .filter(combination ->
-                        goal.allows(combination.f1(), model.best().f1()))
-                .toList();
+        List<Combination> allowed = goal.narrow(profile).combinations();
         long least = 0;
         for (int first = 0; first <= allowed.getLast().classifier(); first++) {
             int best = first;

@@ -17,7 +17,7 @@ public record Goal(Objective objective, double minF1, Duration maxLatency) {
 
     /** What is best among the plans that keep up. */
     public enum Objective {
-        /** The highest F1. */
+        /** The classifier that comes first in the pool, which is ordered by F1. */
         F1,
         /** The highest F1 over time to decision, as in the AC-DC paper. */
         RATIO
@@ -32,19 +32,28 @@ public record Goal(Objective objective, double minF1, Duration maxLatency) {
         }
     }
 
-    /** The model with only the classifiers that may be used. They keep their numbers. */
+    /** The model with only the classifiers that may be used. */
     public Model narrow(Model model) {
         List<Classifier> allowed = new ArrayList<>();
         for (Classifier classifier : model.classifiers()) {
-            if (allows(classifier.f1(), model.best().f1())) {
+            if (classifier.f1() >= minF1) {
                 allowed.add(classifier);
             }
         }
-        return new Model(model.labels(), model.rules(), model.knowsPartialFlows(), allowed, model.validation());
+        return new Model(
+                model.labels(),
+                model.rules(),
+                model.knowsPartialFlows(),
+                allowed.isEmpty() ? List.of(model.best()) : allowed,
+                model.validation());
     }
 
-    /** Whether a classifier may be used, in a pool whose best has this F1. */
-    public boolean allows(double f1, double bestF1) {
-        return f1 >= Math.min(minF1, bestF1);
+    /** The same for a profile, whose classifiers keep their numbers. */
+    public Profile narrow(Profile profile) {
+        Profile allowed = profile.where(combination -> combination.f1() >= minF1);
+        int best = profile.combinations().getFirst().classifier();
+        return allowed.combinations().isEmpty()
+                ? profile.where(combination -> combination.classifier() == best)
+                : allowed;
     }
 }

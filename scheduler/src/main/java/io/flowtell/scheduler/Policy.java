@@ -16,22 +16,14 @@ public final class Policy {
 
     public Policy(Profile profile, Goal goal) {
         maxLatencyNs = (double) goal.maxLatency().toNanos();
-        double bestF1 = profile.combinations().stream()
-                .mapToDouble(Combination::f1)
-                .max()
-                .orElseThrow();
         // A worker that has caught up scores what it has, so a larger batch size delays no flow and absorbs bursts.
-        Comparator<Combination> worstFirst = switch (goal.objective()) {
+        Comparator<Combination> bestFirst = switch (goal.objective()) {
             case F1 ->
-                Comparator.comparingDouble(Combination::f1)
-                        .thenComparingInt(Combination::batchSize)
-                        .thenComparingDouble(combination -> -combination.decisionNs());
-            case RATIO -> Comparator.comparingDouble(combination -> combination.f1() / combination.decisionNs());
+                Comparator.comparingInt(Combination::classifier)
+                        .thenComparingInt(combination -> -combination.batchSize());
+            case RATIO -> Comparator.comparingDouble(combination -> -combination.f1() / combination.decisionNs());
         };
-        ranked = profile.combinations().stream()
-                .filter(combination -> goal.allows(combination.f1(), bestF1))
-                .sorted(worstFirst.reversed())
-                .toList();
+        ranked = goal.narrow(profile).combinations().stream().sorted(bestFirst).toList();
     }
 
     /** If nothing fits the memory, the plan is the smallest there is. */

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** What each classifier of a model costs at each batch size. A classifier's combinations ascend by batch size. */
+/** What each classifier of a model costs at each batch size. Combinations are in the pool's order, then by batch size. */
 public record Profile(List<Combination> combinations) {
     /** The scorer gains nothing from a batch larger than its widest group. */
     public static final List<Integer> BATCH_SIZES = List.of(1, 2, 4, 8, 16, 32, 64, 128, 256);

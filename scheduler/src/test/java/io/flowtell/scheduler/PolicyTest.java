@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flowtell.scheduler.Goal.Objective;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -26,10 +28,7 @@ class PolicyTest {
         {0.352, 323, 0.797}, {0.354, 317, 0.792}, {0.362, 319, 0.800}, {0.373, 338, 0.815}, {0.376, 312, 0.815}
     };
 
-    private static final Profile PAPER = new Profile(IntStream.range(0, TABLE_6.length)
-            .mapToObj(row -> new Combination(row, "row" + (row + 1), TABLE_6[row][2], 500, TABLE_6[row][0] * 1e9, (long)
-                    (TABLE_6[row][1] * MEGABYTE)))
-            .toList());
+    private static final Profile PAPER = paper();
 
     /** The paper drops the rounding there and finds 6.75 GB; its equations give five instances of 1.5 GB. */
     @ParameterizedTest
@@ -48,13 +47,14 @@ class PolicyTest {
     @Test
     void theRatioRanksTable6AsThePaperDoes() {
         for (int first = 0; first < TABLE_6.length; first++) {
-            int row = first;
-            Profile rest = PAPER.where(combination -> combination.classifier() >= row);
+            int row = first + 1;
+            Profile rest = PAPER.where(
+                    combination -> Integer.parseInt(combination.name().substring(3)) >= row);
 
             assertThat(choose(rest, Objective.RATIO, 0, Conditions.ideal(15_000, 64, AMPLE))
                             .combination()
-                            .classifier())
-                    .isEqualTo(row);
+                            .name())
+                    .isEqualTo("row" + row);
         }
     }
 
@@ -128,6 +128,19 @@ class PolicyTest {
         assertThat(plan.describe()).isEqualTo("middle in batches of up to 256 on 2 workers");
     }
 
+    /** Training puts the full classifier first even if a smaller one scored a little higher, and a replay uses it. */
+    @Test
+    void theFirstClassifierIsTheBestUnlessOnlyAnotherHasTheLeastF1() {
+        Profile pool = new Profile(
+                List.of(new Combination(0, "full", 0.91, 1, 90, 1), new Combination(1, "lucky", 0.92, 1, 50, 1)));
+
+        assertThat(DoubleStream.of(0, 0.915, 1)
+                        .mapToObj(minF1 -> choose(pool, Objective.F1, minF1, Conditions.ideal(1, 1, AMPLE))
+                                .combination()
+                                .name()))
+                .containsExactly("full", "lucky", "full");
+    }
+
     @Test
     void accuracyIsKeptWhenPacketsAreTheLoad() {
         Plan plan = new Policy(LADDER, new Goal(Objective.F1, 0, ANY_LATENCY))
@@ -160,6 +173,19 @@ class PolicyTest {
         assertThat(chosen.bytes()).isLessThanOrEqualTo(megabytes * MEGABYTE);
         assertThat(feasible.isEmpty() || feasible.contains(chosen)).isTrue();
         assertThat(feasible).allMatch(plan -> worth(plan, objective) <= worth(chosen, objective));
+    }
+
+    /** As a pool, highest F1 first. */
+    private static Profile paper() {
+        List<Integer> rows = IntStream.range(0, TABLE_6.length)
+                .boxed()
+                .sorted(Comparator.comparingDouble(row -> -TABLE_6[row][2]))
+                .toList();
+        return new Profile(rows.stream()
+                .map(row -> new Combination(
+                        rows.indexOf(row), "row" + (row + 1), TABLE_6[row][2], 500, TABLE_6[row][0] * 1e9, (long)
+                                (TABLE_6[row][1] * MEGABYTE)))
+                .toList());
     }
 
     private static double worth(Plan plan, Objective objective) {
