@@ -1,5 +1,6 @@
 package io.flowtell.benchmarks;
 
+import io.flowtell.ringbuffer.FlowHash;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.EnumSet;
@@ -28,39 +29,15 @@ import picocli.CommandLine.Spec;
 public final class BenchmarkCommand implements Callable<Integer> {
     private static final Path ROOT = Path.of(System.getProperty("flowtell.root", "."));
 
-    private enum Part {
-        MIXED,
-        CHURN,
-        SAMPLE,
-        FLOOD,
-        NPRINT,
-        DECODE,
-        RING,
-        TABLE,
-        ENCODE,
-        SCORE,
-        PIPELINE,
-        PROCESS,
-        JMH;
-
-        /** The single measurements that it stands for. */
-        Set<Part> members() {
-            return switch (this) {
-                case PROCESS -> EnumSet.range(MIXED, NPRINT);
-                case JMH -> EnumSet.range(DECODE, PIPELINE);
-                default -> EnumSet.of(this);
-            };
-        }
-    }
-
     @Spec
     private CommandSpec spec;
 
     @Parameters(
             paramLabel = "PART",
             description = "process, or any of its parts: mixed, churn, sample, flood, nprint. jmh, or any of its parts:"
-                    + " decode, ring, table, encode, score, pipeline (default: all).")
-    private List<Part> parts = List.of(Part.PROCESS, Part.JMH);
+                    + " decode, ring, table, encode, score, pipeline. scheduler, or any of its parts: ramp, paper, latency,"
+                    + " memory (default: all).")
+    private List<Part> parts = List.of(Part.PROCESS, Part.JMH, Part.SCHEDULER);
 
     @Option(
             names = "--folder",
@@ -84,7 +61,17 @@ public final class BenchmarkCommand implements Callable<Integer> {
             description = "Runs of ndpiReader on each trace, about a minute each; 0 skips it (default: 1).")
     private int ndpiRounds = 1;
 
-    @Option(names = "--quick", description = "Run the JMH suites only briefly.")
+    @Option(
+            names = "--workers",
+            paramLabel = "N",
+            split = ",",
+            description = "The worker counts of the pipeline part (default: 0, 1 and this host's default).")
+    private List<Integer> workerCounts = List.of();
+
+    @Option(names = "--plots", paramLabel = "FOLDER", description = "For the scheduler's plots (default: docs/plots).")
+    private Path plots = ROOT.resolve("docs/plots");
+
+    @Option(names = "--quick", description = "Run the JMH suites and the scheduler's parts only briefly.")
     private boolean quick;
 
     @Option(
@@ -112,10 +99,14 @@ public final class BenchmarkCommand implements Callable<Integer> {
             throw new ParameterException(
                     spec.commandLine(), "--rounds must be at least 1, and --ndpi-rounds at least 0");
         }
+        if (workerCounts.stream().anyMatch(count -> count < 0 || count > FlowHash.SHARDS)) {
+            throw new ParameterException(spec.commandLine(), "--workers must be from 0 to " + FlowHash.SHARDS);
+        }
         DataSet data = DataSet.find(ROOT);
         Workspace workspace = new Workspace(ROOT, folder, data, model);
         ProcessRuns processes = new ProcessRuns(workspace, rounds, ndpiRounds);
         SuiteRuns suites = new SuiteRuns(new SuiteRunner(quick), data);
+        SchedulerRuns scheduler = new SchedulerRuns(ROOT, folder, plots, quick);
         Set<Part> chosen = EnumSet.noneOf(Part.class);
         parts.forEach(part -> chosen.addAll(part.members()));
         try {
@@ -131,8 +122,9 @@ public final class BenchmarkCommand implements Callable<Integer> {
                     case TABLE -> suites.table();
                     case ENCODE -> suites.encode();
                     case SCORE -> suites.score();
-                    case PIPELINE -> suites.pipeline(workspace.model());
-                    case PROCESS, JMH -> throw new AssertionError(part);
+                    case PIPELINE -> suites.pipeline(workspace.model(), workerCounts);
+                    case RAMP, PAPER, LATENCY, MEMORY -> scheduler.run(part, workspace.model());
+                    case PROCESS, JMH, SCHEDULER -> throw new AssertionError(part);
                 }
             }
         } finally {
@@ -142,7 +134,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
             if (model != null) {
                 System.out.println("Model: `" + model.getFileName() + "`, in place of the default model.");
             }
-            System.out.print(processes.markdown() + suites.markdown());
+            System.out.print(processes.markdown() + suites.markdown() + scheduler.markdown());
         }
         return 0;
     }

@@ -12,6 +12,11 @@ import java.util.List;
  */
 record DataSet(
         String description, String traceSuffix, Path mixed, Path churn, Path training, List<String> scoringRows) {
+    /** Labelled captures that training has not seen. */
+    Path test() {
+        return training.resolveSibling("test");
+    }
+
     /** The public data in {@code FLOWTELL_DATA} if it is there, else the repository's own captures. */
     static DataSet find(Path root) {
         Path data = root.resolve(System.getenv().getOrDefault("FLOWTELL_DATA", "../shared/data"));

@@ -1,15 +1,19 @@
 package io.flowtell.benchmarks;
 
+import io.flowtell.capture.Frame;
 import io.flowtell.capture.LinkType;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
 import java.nio.channels.WritableByteChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 
 /** Writes classic little-endian Ethernet pcap with microsecond timestamps. */
 final class PcapWriter {
     private static final int MAGIC = 0xA1B2C3D4;
-    private static final int SNAP_LENGTH = 262_144;
+    static final int SNAP_LENGTH = 262_144;
     private static final int RECORD_HEADER_BYTES = 16;
     private static final int MICROS_PER_SECOND = 1_000_000;
 
@@ -22,13 +26,20 @@ final class PcapWriter {
         buffer.putInt(SNAP_LENGTH).putInt(LinkType.ETHERNET);
     }
 
+    /** Empties the file if it exists. */
+    static FileChannel create(Path file) throws IOException {
+        return FileChannel.open(
+                file, StandardOpenOption.CREATE, StandardOpenOption.TRUNCATE_EXISTING, StandardOpenOption.WRITE);
+    }
+
     void write(long timestampMicros, RecordedPacket packet, int addressKey) throws IOException {
-        if (buffer.remaining() < RECORD_HEADER_BYTES + packet.capturedLength()) {
-            flush();
-        }
-        buffer.putInt((int) (timestampMicros / MICROS_PER_SECOND)).putInt((int) (timestampMicros % MICROS_PER_SECOND));
-        buffer.putInt(packet.capturedLength()).putInt(packet.wireLength);
+        beginRecord(timestampMicros, packet.capturedLength(), packet.wireLength);
         packet.copyTo(buffer, addressKey);
+    }
+
+    void write(Frame frame) throws IOException {
+        beginRecord(frame.timestampNs() / 1000, frame.capturedLength(), frame.wireLength());
+        frame.buffer().getBytes(frame.offset(), buffer, frame.capturedLength());
     }
 
     void flush() throws IOException {
@@ -37,5 +48,13 @@ final class PcapWriter {
             channel.write(buffer);
         }
         buffer.clear();
+    }
+
+    private void beginRecord(long timestampMicros, int capturedLength, int wireLength) throws IOException {
+        if (buffer.remaining() < RECORD_HEADER_BYTES + capturedLength) {
+            flush();
+        }
+        buffer.putInt((int) (timestampMicros / MICROS_PER_SECOND)).putInt((int) (timestampMicros % MICROS_PER_SECOND));
+        buffer.putInt(capturedLength).putInt(wireLength);
     }
 }

@@ -12,20 +12,17 @@ final class PeakMemory {
 
     private final AtomicLong bytes = new AtomicLong();
 
+    /** A size that Linux gives in a process's status, or 0 if it gives none of that name. */
+    static long statusBytes(ProcessHandle process, String name) throws IOException {
+        return Files.readAllLines(Path.of("/proc", Long.toString(process.pid()), "status")).stream()
+                .filter(line -> line.startsWith(name + ":"))
+                .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")) * 1024)
+                .sum();
+    }
+
     void watch(Process process) {
-        Path status = Path.of("/proc", Long.toString(process.pid()), "status");
-        Thread.startVirtualThread(() -> {
-            try {
-                do {
-                    Files.readAllLines(status).stream()
-                            .filter(line -> line.startsWith("VmHWM:"))
-                            .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")) * 1024)
-                            .forEach(seen -> bytes.accumulateAndGet(seen, Math::max));
-                } while (!process.waitFor(INTERVAL));
-            } catch (IOException | InterruptedException _) {
-                // The process has ended, or this system has no such file.
-            }
-        });
+        Program.poll(
+                process, INTERVAL, () -> bytes.accumulateAndGet(statusBytes(process.toHandle(), "VmHWM"), Math::max));
     }
 
     /** 0 if the system does not tell. */

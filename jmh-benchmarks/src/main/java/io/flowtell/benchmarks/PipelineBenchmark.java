@@ -7,11 +7,7 @@ import io.flowtell.inference.VectorWarmUp;
 import io.flowtell.pipeline.Pipeline;
 import io.flowtell.pipeline.PipelineSettings;
 import io.flowtell.pipeline.Statistics;
-import io.flowtell.pipeline.VerdictFormat;
-import io.flowtell.pipeline.VerdictOutput;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.WritableByteChannel;
 import java.nio.file.Path;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -78,29 +74,11 @@ public class PipelineBenchmark extends Suite {
     private Statistics replay() throws IOException {
         try (source) {
             Model loaded = model.equals(STARTER) ? ModelFile.starter() : ModelFile.read(Path.of(model));
-            VerdictOutput output = new VerdictOutput(loaded, VerdictFormat.CSV, false, new DiscardingChannel());
             PipelineSettings settings = PipelineSettings.defaults().withWorkers(workers);
-            try (Pipeline pipeline = Pipeline.classifying(loaded, settings, output::newSink)) {
+            try (Pipeline pipeline = Pipeline.classifying(loaded, settings, new DiscardedRows(loaded)::newSink)) {
                 pipeline.replay(source);
                 return pipeline.statistics();
             }
         }
-    }
-
-    private static final class DiscardingChannel implements WritableByteChannel {
-        @Override
-        public int write(ByteBuffer bytes) {
-            int count = bytes.remaining();
-            bytes.position(bytes.limit());
-            return count;
-        }
-
-        @Override
-        public boolean isOpen() {
-            return true;
-        }
-
-        @Override
-        public void close() {}
     }
 }

@@ -117,12 +117,7 @@ final class ProcessRuns {
     }
 
     private CsvRun classify(Path capture, Object... options) throws IOException, InterruptedException {
-        return new CsvRun(
-                workspace,
-                workspace
-                        .flowtell()
-                        .with("classify", "-m", workspace.model(), capture)
-                        .with(options));
+        return new CsvRun(workspace, workspace.classify(capture, options));
     }
 
     /** Shows the work to be whole: this many packets in flows, and as many verdicts and rows as flows. */

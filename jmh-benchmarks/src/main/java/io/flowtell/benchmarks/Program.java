@@ -2,6 +2,7 @@ package io.flowtell.benchmarks;
 
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
@@ -9,11 +10,31 @@ import java.util.stream.Stream;
 
 /** A command line, run as a process of its own. */
 record Program(List<String> words) implements Timed {
+    static final String ADDED_TUNABLES_PROPERTY = "flowtell.addedTunables";
+
     /** Whether {@code scripts/benchmark} set the variable, for JMH's forks. The launcher sets its own. */
-    private static final boolean ADDED_TUNABLES = Boolean.getBoolean("flowtell.addedTunables");
+    static final boolean ADDED_TUNABLES = Boolean.getBoolean(ADDED_TUNABLES_PROPERTY);
 
     static Program of(Object... words) {
         return new Program(Arrays.stream(words).map(Object::toString).toList());
+    }
+
+    /** Reads something of a running process. */
+    interface Probe {
+        void read() throws IOException;
+    }
+
+    /** Returns at once, and probes the process on another thread until it ends or a probe fails. */
+    static void poll(Process process, Duration interval, Probe probe) {
+        Thread.startVirtualThread(() -> {
+            try {
+                do {
+                    probe.read();
+                } while (!process.waitFor(interval));
+            } catch (IOException | InterruptedException _) {
+                // The process has ended, or this system does not tell.
+            }
+        });
     }
 
     /** The same with further arguments. */

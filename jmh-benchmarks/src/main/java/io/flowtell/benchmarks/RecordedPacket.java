@@ -6,6 +6,8 @@ import io.flowtell.capture.LinkType;
 import io.flowtell.capture.Packet;
 import io.flowtell.capture.TcpFlags;
 import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Set;
 import org.agrona.collections.Hashing;
 
 /** A packet of a capture, held as an Ethernet frame that can be sent again under other addresses. */
@@ -17,9 +19,15 @@ final class RecordedPacket {
     private static final int IPV4_ADDRESSES = 12;
     private static final int IPV6_ADDRESSES = 8;
 
+    record Endpoint(int protocol, long addressHigh, long addressLow, int port) {}
+
     final long timestampNs;
     final int wireLength;
     final boolean opensConnection;
+
+    /** Equal for the packets of one flow, whichever way they go. */
+    final Set<Endpoint> endpoints;
+
     private final byte[] bytes;
     private final int addressesOffset;
     private final int addressesBytes;
@@ -38,6 +46,13 @@ final class RecordedPacket {
         addressesOffset = ipOffset + (packet.isIpv6() ? IPV6_ADDRESSES : IPV4_ADDRESSES);
         addressesBytes = packet.isIpv6() ? 32 : 8;
         opensConnection = packet.protocol() == IpProtocol.TCP && packet.tcpFlags() == TcpFlags.SYN;
+        endpoints = Set.copyOf(List.of(
+                new Endpoint(packet.protocol(), packet.sourceHigh(), packet.sourceLow(), packet.sourcePort()),
+                new Endpoint(
+                        packet.protocol(),
+                        packet.destinationHigh(),
+                        packet.destinationLow(),
+                        packet.destinationPort())));
         timestampNs = frame.timestampNs();
         wireLength = frame.wireLength() - removed + added;
     }

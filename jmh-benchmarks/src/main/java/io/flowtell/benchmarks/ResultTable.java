@@ -4,19 +4,22 @@ import static java.util.stream.Collectors.joining;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.util.ArrayList;
+import java.math.RoundingMode;
 import java.util.List;
+import java.util.Locale;
 
 /** A Markdown table of figures beside their peers and targets, with notes below it. */
 final class ResultTable {
     private static final MathContext SIGNIFICANT_DIGITS = new MathContext(3);
+    private static final int FIGURE_COLUMN = 1;
 
-    private final String title;
-    private final List<String> rows = new ArrayList<>();
-    private final List<String> notes = new ArrayList<>();
+    private final MarkdownTable table;
 
     ResultTable(String title) {
-        this.title = title;
+        table = new MarkdownTable(
+                title,
+                List.of("Work", "Flowtell", "Peer", "Ratio", "Target", "Result"),
+                column -> column == FIGURE_COLUMN);
     }
 
     /** To three significant digits, followed by the unit. */
@@ -24,9 +27,25 @@ final class ResultTable {
         return BigDecimal.valueOf(figure).round(SIGNIFICANT_DIGITS).toPlainString() + unit;
     }
 
+    /** Rounded to a whole number, with commas between the thousands. */
+    static String whole(double figure) {
+        return String.format(Locale.ROOT, "%,.0f", figure);
+    }
+
     /** A row without a peer, whose targets bound the figure. */
     void add(String work, double figure, String unit, List<Target> targets) {
         addRow(work, format(figure, unit), "", "", figure, targets);
+    }
+
+    /** A row with a count, in full. */
+    void addCount(String work, long count, List<Target> targets) {
+        addRow(work, whole((double) count), "", "", (double) count, targets);
+    }
+
+    /** A row with a part of a whole, in percent and rounded down, so that no loss reads as 100%. */
+    void addShare(String work, long part, long all, List<Target> targets) {
+        BigDecimal percent = BigDecimal.valueOf(100 * part).divide(BigDecimal.valueOf(all), 3, RoundingMode.DOWN);
+        addRow(work, percent + "%", "", "", percent.doubleValue(), targets);
     }
 
     /** A row of two times in one unit, whose targets bound their ratio. */
@@ -42,18 +61,12 @@ final class ResultTable {
     }
 
     void note(String sentence) {
-        notes.add(sentence);
+        table.note(sentence);
     }
 
     /** Empty if there are no rows. */
     String markdown() {
-        if (rows.isEmpty()) {
-            return "";
-        }
-        return "\n### " + title
-                + "\n\n| Work | Flowtell | Peer | Ratio | Target | Result |\n|---|--:|---|---|---|---|\n"
-                + String.join("", rows)
-                + (notes.isEmpty() ? "" : "\n" + String.join("\n", notes) + "\n");
+        return table.markdown();
     }
 
     private void addRow(String work, String figure, String peer, String ratio, double judged, List<Target> targets) {
@@ -61,6 +74,6 @@ final class ResultTable {
         String results = targets.stream()
                 .map(target -> target.isMetBy(judged) ? "met" : "**missed**")
                 .collect(joining("; "));
-        rows.add("| " + String.join(" | ", work, figure, peer, ratio, bounds, results) + " |\n");
+        table.add(List.of(work, figure, peer, ratio, bounds, results));
     }
 }

@@ -68,9 +68,10 @@ final class SuiteRuns {
         }
     }
 
-    void pipeline(Path model) throws RunnerException {
+    /** @param workerCounts none for 0, 1 and the default */
+    void pipeline(Path model, List<Integer> workerCounts) throws RunnerException {
         int defaultWorkers = PipelineSettings.defaults().workers();
-        for (int workers : new TreeSet<>(List.of(0, 1, defaultWorkers))) {
+        for (int workers : new TreeSet<>(workerCounts.isEmpty() ? List.of(0, 1, defaultWorkers) : workerCounts)) {
             RunResult result = runner.run(runner.options(PipelineBenchmark.class, "classify")
                     .param("workers", Integer.toString(workers))
                     .param("model", model.toString())

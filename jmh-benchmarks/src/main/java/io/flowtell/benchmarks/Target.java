@@ -12,6 +12,10 @@ record Target(String text, double least, double most) {
         return new Target("≥ " + plain(bound) + unit, bound, Double.POSITIVE_INFINITY);
     }
 
+    static Target exactly(long count) {
+        return new Target(ResultTable.whole((double) count), (double) count, (double) count);
+    }
+
     boolean isMetBy(double figure) {
         return figure >= least && figure <= most;
     }

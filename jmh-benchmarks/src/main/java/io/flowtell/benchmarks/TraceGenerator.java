@@ -5,7 +5,6 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -59,11 +58,7 @@ final class TraceGenerator {
             throws IOException {
         TraceGenerator generator = new TraceGenerator(captures, seed);
         Path unfinished = trace.resolveSibling(trace.getFileName() + ".part");
-        try (FileChannel channel = FileChannel.open(
-                unfinished,
-                StandardOpenOption.CREATE,
-                StandardOpenOption.TRUNCATE_EXISTING,
-                StandardOpenOption.WRITE)) {
+        try (FileChannel channel = PcapWriter.create(unfinished)) {
             generator.play(packets, concurrentCopies, new PcapWriter(channel));
             // Otherwise the system would write it back during the measurements.
             channel.force(false);

@@ -53,11 +53,20 @@ final class Workspace {
     /** Trained afresh in every run, since it depends on the code that is measured. */
     Path model() throws IOException, InterruptedException {
         if (model == null) {
-            Path file = file("default.model");
-            System.err.println("Training " + file);
-            flowtell().with("train", data.training(), "-o", file).run();
-            model = file;
+            model = train("default");
         }
         return model;
+    }
+
+    Path train(String name, Object... options) throws IOException, InterruptedException {
+        Path file = file(name + ".model");
+        System.err.println("Training " + file);
+        flowtell().with("train", data.training(), "-o", file).with(options).run();
+        return file;
+    }
+
+    /** {@code flowtell classify} with the default model. */
+    Program classify(Path capture, Object... options) throws IOException, InterruptedException {
+        return flowtell().with("classify", "-m", model(), capture).with(options);
     }
 }

@@ -1,0 +1,62 @@
+package io.flowtell.benchmarks;
+
+import io.flowtell.encoder.Flow;
+import io.flowtell.inference.Model;
+import io.flowtell.pipeline.VerdictFormat;
+import io.flowtell.pipeline.VerdictOutput;
+import io.flowtell.pipeline.VerdictSink;
+import java.nio.ByteBuffer;
+import java.nio.channels.WritableByteChannel;
+import java.util.function.Consumer;
+
+/** Sinks that format CSV rows as the command line does, and write them nowhere. */
+final class DiscardedRows {
+    private final VerdictOutput output;
+
+    DiscardedRows(Model model) {
+        output = new VerdictOutput(model, VerdictFormat.CSV, false, new DiscardingChannel());
+    }
+
+    VerdictSink newSink() {
+        return output.newSink();
+    }
+
+    /** @param observer sees each decided flow once its row is formatted, on the worker's thread */
+    VerdictSink newSink(Consumer<Flow> observer) {
+        VerdictSink rows = newSink();
+        return new VerdictSink() {
+            @Override
+            public void onVerdict(Flow flow) {
+                rows.onVerdict(flow);
+                observer.accept(flow);
+            }
+
+            @Override
+            public void onRecord(Flow flow) {
+                rows.onRecord(flow);
+            }
+
+            @Override
+            public void flush() {
+                rows.flush();
+            }
+        };
+    }
+
+    private static final class DiscardingChannel implements WritableByteChannel {
+        @Override
+        public int write(ByteBuffer bytes) {
+            int count = bytes.remaining();
+            bytes.position(bytes.limit());
+            return count;
+        }
+
+        @Override
+        public boolean isOpen() {
+            return true;
+        }
+
+        @Override
+        public void close() {}
+    }
+}

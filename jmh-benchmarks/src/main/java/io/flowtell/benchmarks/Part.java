@@ -1,0 +1,36 @@
+package io.flowtell.benchmarks;
+
+import java.util.EnumSet;
+import java.util.Set;
+
+/** What {@code scripts/benchmark} can be asked for: a measurement, or a group of them. */
+enum Part {
+    MIXED,
+    CHURN,
+    SAMPLE,
+    FLOOD,
+    NPRINT,
+    DECODE,
+    RING,
+    TABLE,
+    ENCODE,
+    SCORE,
+    PIPELINE,
+    RAMP,
+    PAPER,
+    LATENCY,
+    MEMORY,
+    PROCESS,
+    JMH,
+    SCHEDULER;
+
+    /** The single measurements that it stands for. */
+    Set<Part> members() {
+        return switch (this) {
+            case PROCESS -> EnumSet.range(MIXED, NPRINT);
+            case JMH -> EnumSet.range(DECODE, PIPELINE);
+            case SCHEDULER -> EnumSet.range(RAMP, MEMORY);
+            default -> EnumSet.of(this);
+        };
+    }
+}
