@@ -9,6 +9,7 @@ import io.flowtell.pipeline.VerdictSink;
 import io.flowtell.scheduler.Goal;
 import io.flowtell.scheduler.Profile;
 import io.flowtell.scheduler.Profiler;
+import io.flowtell.scheduler.Switch;
 import java.util.function.Supplier;
 
 /** A model with its costs and a goal: what a scheduler is given. */
@@ -31,7 +32,14 @@ record Contender(String name, Model model, Profile profile, Goal goal) {
         return new Contender(newName, narrowed, profile.narrowedTo(narrowed), newGoal);
     }
 
+    /** Its switches are told on standard error. */
     LivePipeline start(PipelineSettings settings, Supplier<VerdictSink> sinks) {
-        return new LivePipeline(model, settings, new Scheduling(goal, profile, new ScheduleListener() {}), sinks);
+        ScheduleListener log = new ScheduleListener() {
+            @Override
+            public void onSwitch(Switch change) {
+                System.err.println("  " + change.describe());
+            }
+        };
+        return new LivePipeline(model, settings, new Scheduling(goal, profile, log), sinks);
     }
 }

@@ -20,7 +20,7 @@ final class HeavyPool {
     /** The estimated costs fall by equal factors, from {@link #BEST_NS_PER_FLOW} to the last member's own. */
     static Model of(Model model) {
         List<Classifier> members = model.classifiers();
-        double span = nsPerFlow(members.getLast()) / BEST_NS_PER_FLOW;
+        double span = members.getLast().estimateNs(BATCH) / BATCH / BEST_NS_PER_FLOW;
         List<Classifier> heavy = new ArrayList<>();
         for (Classifier member : members) {
             double wantedNs =

@@ -3,6 +3,7 @@ package io.flowtell.benchmarks;
 import static io.flowtell.benchmarks.ResultTable.format;
 import static io.flowtell.benchmarks.ResultTable.whole;
 
+import io.flowtell.pipeline.PipelineSettings;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,13 +16,14 @@ import org.HdrHistogram.Histogram;
 final class LatencyMeasurement {
     private static final double FIRST_GUESS = 500_000;
     private static final double LOW_RATE = 1_000;
+    private static final List<Target> P99_TARGET = List.of(Target.atMost(1, " ms"));
     private static final List<Double> PERCENTILES = List.of(50.0, 99.0, 99.9, 100.0);
 
     private final ResultTable summary = new ResultTable("Latency");
     private final MarkdownTable runs = new MarkdownTable(
             "Latency, run by run",
-            List.of("Flows/s", "p50", "p99", "p99.9", "Max", "Packets dropped", "Switches", "Last plan"),
-            column -> column < 7);
+            List.of("Work", "p50", "p99", "p99.9", "Max", "Packets dropped", "Switches", "Last plan"),
+            column -> column > 0 && column < 7);
     private final SchedulerRig rig;
 
     LatencyMeasurement(SchedulerRig rig) {
@@ -32,29 +34,43 @@ final class LatencyMeasurement {
         Contender contender = Contender.profiled("default model", rig.model());
         double topRate = TopRate.of(rig, contender, FIRST_GUESS);
         summary.add("Top rate", topRate / 1e6, "M flows/s", List.of());
-        measure("Half the top rate", contender, topRate / 2, rig.fullOrQuick(5, 2), List.of(Target.atMost(1, " ms")));
-        measure(whole(LOW_RATE) + " flows/s", contender, LOW_RATE, rig.fullOrQuick(3, 1), List.of());
+        double half = topRate / 2;
+        Offer.Leg filling = Offer.Leg.ofFlows(Offer.flowsToFill(PipelineSettings.DEFAULT_MEMORY_BYTES), half);
+        double seconds = rig.fullOrQuick(4.0, 1.0);
+        List<PacedRun> busy =
+                repeat(contender, Offer.of(Offer.Leg.leadIn(half), filling, new Offer.Leg(seconds, half, half)));
+        report("Half the top rate, table filling", busy, 1, P99_TARGET);
+        report("Half the top rate, table full", busy, 2, P99_TARGET);
+        report(whole(LOW_RATE) + " flows/s", repeat(contender, Offer.steady(LOW_RATE, seconds)), 1, List.of());
         summary.note(
                 "From when a flow's last needed packet was due to its formatted CSV row, over all flows of all runs"
                         + " after each run's first " + Offer.LEAD_IN_SECONDS
                         + " s. The AC-DC paper has 235 ms on average.");
         summary.note("Flows have " + RecordedFlows.PACKETS_PER_FLOW
-                + " packets, and none waits for the deadline. The top rate is " + TopRate.DEFINITION + ".");
+                + " packets, and none waits for the deadline. The top rate is " + TopRate.definition(contender.goal())
+                + ".");
+        runs.note("Each run has a fresh pipeline. Drops, switches and the plan are those of the whole run.");
         return summary.markdown() + runs.markdown();
     }
 
-    private void measure(String work, Contender contender, double rate, int count, List<Target> p99Targets)
-            throws IOException {
+    private List<PacedRun> repeat(Contender contender, Offer offer) throws IOException {
+        List<PacedRun> done = new ArrayList<>();
+        while (done.size() < rig.fullOrQuick(3, 1)) {
+            System.err.println("Latency over " + whole(offer.flows()) + " flows");
+            done.add(PacedPipeline.runFresh(contender, rig.flows(), offer));
+        }
+        return done;
+    }
+
+    private void report(String work, List<PacedRun> done, int leg, List<Target> p99Targets) {
         Histogram all = new Histogram(3);
-        for (int i = 1; i <= count; i++) {
-            System.err.println(work + ": run " + i + " of " + count);
-            PacedRun run = PacedRun.of(contender, rig.flows(), Offer.steady(rate, rig.fullOrQuick(4.0, 1.0)));
-            Histogram latencyNs = run.verdicts().latencyNs;
+        for (PacedRun run : done) {
+            Histogram latencyNs = run.verdicts().latencyNs(leg);
             all.add(latencyNs);
-            List<String> cells = new ArrayList<>(List.of(whole(rate)));
+            List<String> cells = new ArrayList<>(List.of(work));
             PERCENTILES.forEach(percentile -> cells.add(format(millisAt(latencyNs, percentile), " ms")));
             cells.add(whole((double) run.droppedPackets()));
-            cells.add(whole((double) run.statistics().switches()));
+            cells.add(whole((double) run.switches()));
             cells.add(run.lastPlan().describe());
             runs.add(cells);
         }

@@ -4,6 +4,7 @@ import static io.flowtell.benchmarks.MemoryWatch.mebibytes;
 import static io.flowtell.benchmarks.ResultTable.whole;
 
 import io.flowtell.benchmarks.MemoryWatch.Reading;
+import io.flowtell.capture.DropReason;
 import io.flowtell.capture.PacketHandler;
 import io.flowtell.capture.PacketSource;
 import io.flowtell.encoder.FlowCounter;
@@ -33,12 +34,16 @@ final class MemoryMeasurement {
     private static final int WAITING = 100_000;
     private static final double RATE = 300_000;
 
-    /** The waiting flows take a third of a second to begin, so their deadline of 2 s outlasts the silence. */
-    private static final Offer POPULATION =
-            new Offer(List.of(Offer.Leg.ofFlows(FLOWS, RATE)), WAITING, Duration.ofSeconds(1));
+    /** Brings the rate up gently, since a JVM that has just started would drop packets at the full rate. */
+    private static final Offer.Leg LEAD_IN = new Offer.Leg(2, RATE / 30, RATE);
 
-    /** More than the budget holds, since a flow takes over 128 bytes. */
-    private static final int FLOWS_TO_FILL = (int) (BUDGET_BYTES / 128);
+    /** The waiting flows take a third of a second to begin, so their deadline of 2 s outlasts the silence. */
+    private static final Offer POPULATION = new Offer(
+            List.of(LEAD_IN, Offer.Leg.ofFlows(FLOWS - Offer.of(LEAD_IN).flows(), RATE)),
+            WAITING,
+            Duration.ofSeconds(1));
+
+    private static final int FLOWS_TO_FILL = Offer.flowsToFill(BUDGET_BYTES);
 
     private static final Offer FILLING = Offer.of(Offer.Leg.ofFlows(FLOWS_TO_FILL, RATE), new Offer.Leg(3, RATE, RATE));
     private static final List<Target> NONE = List.of(Target.exactly(0));
@@ -59,7 +64,7 @@ final class MemoryMeasurement {
         addReadings(readings);
         plot(readings);
         runCommandLine();
-        table.note("Paced at " + whole(RATE) + " flows/s with a budget of " + whole(mebibytes(BUDGET_BYTES)) + MIB
+        table.note("Paced at up to " + whole(RATE) + " flows/s with a budget of " + whole(mebibytes(BUDGET_BYTES)) + MIB
                 + ". The population is held for " + POPULATION.silence().toSeconds()
                 + " s and ended; new flows then fill the"
                 + " table, and the budget is halved while they keep coming (`" + PLOT + "`).");
@@ -105,7 +110,7 @@ final class MemoryMeasurement {
         Statistics statistics = pipeline.statistics();
         table.addCount("Whole run: flows offered", FLOWS + FILLING.flows(), List.of());
         table.addCount("Whole run: verdicts", verdicts.sum(), List.of(Target.exactly(FLOWS + FILLING.flows())));
-        table.addCount("Whole run: packets dropped", PacedRun.droppedPackets(statistics), List.of());
+        table.addCount("Whole run: packets dropped", PacedPipeline.droppedPackets(statistics), List.of());
     }
 
     private void addReadings(List<Reading> readings) throws IOException {
@@ -141,7 +146,8 @@ final class MemoryMeasurement {
     }
 
     private void plot(List<Reading> readings) throws IOException {
-        Plot plot = new Plot("Memory: a million flows, a full table, half the budget", "seconds", "MiB");
+        Plot plot = new Plot(
+                "Memory: a million flows, a full table, half the budget", "seconds", "MiB", Plot.Axes.FROM_ZERO);
         for (int i = 0; i < readings.size(); i += READINGS_PER_POINT) {
             Reading reading = readings.get(i);
             plot.add("budget", reading.seconds(), mebibytes(reading.afterLimit() ? HALF_BYTES : BUDGET_BYTES));
@@ -169,6 +175,13 @@ final class MemoryMeasurement {
         table.addCount(work + " of the population: rows", outcome.rows(), List.of(Target.exactly(FLOWS)));
         table.addCount(
                 work + ": evicted or decided early", outcome.count("evicted") + outcome.count("decided_early"), NONE);
+        table.addCount(
+                work + ": packets dropped",
+                outcome.statistics()
+                        .required("dropped")
+                        .path(Statistics.nameOf(DropReason.RING_FULL))
+                        .asLong(),
+                List.of());
         addResident(work, mebibytes(outcome.peakResidentBytes()), BUDGET_BYTES);
     }
 

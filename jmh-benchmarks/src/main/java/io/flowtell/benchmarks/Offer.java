@@ -18,6 +18,15 @@ record Offer(List<Leg> legs, int stalledFlows, Duration silence) {
         static Leg ofFlows(int flows, double rate) {
             return new Leg(flows / rate, rate, rate);
         }
+
+        static Leg leadIn(double rate) {
+            return new Leg(LEAD_IN_SECONDS, rate / 4, rate);
+        }
+    }
+
+    /** More than a pipeline with this budget holds: a flow takes 128 bytes, and a quarter is set aside for waiting ones. */
+    static int flowsToFill(long budgetBytes) {
+        return Math.toIntExact(budgetBytes * 3 / 4 / 128);
     }
 
     static Offer of(Leg... legs) {
@@ -26,7 +35,7 @@ record Offer(List<Leg> legs, int stalledFlows, Duration silence) {
 
     /** @param seconds after the lead-in */
     static Offer steady(double rate, double seconds) {
-        return of(new Leg(LEAD_IN_SECONDS, rate / 4, rate), new Leg(seconds, rate, rate));
+        return of(Leg.leadIn(rate), new Leg(seconds, rate, rate));
     }
 
     double seconds() {
@@ -37,6 +46,15 @@ record Offer(List<Leg> legs, int stalledFlows, Duration silence) {
         return Math.toIntExact(Math.round(legs.stream()
                 .mapToDouble(leg -> leg.seconds * (leg.fromRate + leg.toRate) / 2)
                 .sum()));
+    }
+
+    /** The place of the leg that runs then, or of the last. */
+    int legAt(double seconds) {
+        int leg = 0;
+        for (double end = legs.getFirst().seconds; end <= seconds && leg < legs.size() - 1; ) {
+            end += legs.get(++leg).seconds;
+        }
+        return leg;
     }
 
     /** The last rate holds for ever. */

@@ -1,5 +1,6 @@
 package io.flowtell.benchmarks;
 
+import java.awt.BasicStroke;
 import java.awt.Color;
 import java.awt.Dimension;
 import java.awt.Font;
@@ -24,11 +25,21 @@ import org.apache.batik.svggen.SVGGraphics2D;
 import org.knowm.xchart.XYChart;
 import org.knowm.xchart.style.Styler;
 import org.knowm.xchart.style.XYStyler;
+import org.knowm.xchart.style.markers.Marker;
+import org.knowm.xchart.style.markers.SeriesMarkers;
 
 /** Named series of points, to be drawn as lines or listed in a table. */
 final class Plot {
+    enum Axes {
+        FROM_ZERO,
+        /** The vertical one spans only the values. */
+        ZOOMED,
+        /** Both, and each point has a marker. */
+        LOGARITHMIC
+    }
+
     private static final int WIDTH = 780;
-    private static final int HEIGHT = 260;
+    private static final int HEIGHT = 300;
 
     /** Okabe and Ito's, which the colour-blind can tell apart. */
     private static final Color[] COLOURS = Stream.of(0xD55E00, 0x0072B2, 0x009E73, 0xCC79A7, 0xE69F00, 0x56B4E9)
@@ -39,19 +50,13 @@ final class Plot {
     private final String title;
     private final String xTitle;
     private final String yTitle;
-    private boolean logarithmic;
+    private final Axes axes;
 
-    Plot(String title, String xTitle, String yTitle) {
+    Plot(String title, String xTitle, String yTitle, Axes axes) {
         this.title = title;
         this.xTitle = xTitle;
         this.yTitle = yTitle;
-    }
-
-    /** On both axes, and with a marker at each point. */
-    static Plot logarithmic(String title, String xTitle, String yTitle) {
-        Plot plot = new Plot(title, xTitle, yTitle);
-        plot.logarithmic = true;
-        return plot;
+        this.axes = axes;
     }
 
     /** Draws the plots one below the other, as SVG. */
@@ -69,7 +74,7 @@ final class Plot {
 
     /** A point that the axes cannot show is left out. */
     void add(String name, double x, double y) {
-        if (Double.isFinite(y) && (y > 0 || !logarithmic)) {
+        if (Double.isFinite(y) && (y > 0 || axes != Axes.LOGARITHMIC)) {
             series.computeIfAbsent(name, _ -> new TreeMap<>()).put(x, y);
         }
     }
@@ -78,7 +83,7 @@ final class Plot {
     MarkdownTable publish(Path file) throws IOException {
         write(file, this);
         MarkdownTable table = new MarkdownTable(
-                title + " (" + yTitle + ")",
+                title.contains(yTitle) ? title : title + " (" + yTitle + ")",
                 Stream.concat(Stream.of(xTitle), series.keySet().stream()).toList(),
                 _ -> true);
         Set<Double> xs = new TreeSet<>();
@@ -100,15 +105,27 @@ final class Plot {
         XYStyler style = chart.getStyler();
         style.setSeriesColors(COLOURS);
         style.setChartBackgroundColor(Color.WHITE);
+        style.setPlotGridLinesStroke(new BasicStroke(1));
+        style.setPlotGridLinesColor(new Color(0xE8E8E8));
         style.setLegendBorderColor(Color.WHITE);
         style.setLegendPosition(Styler.LegendPosition.OutsideS);
         style.setLegendLayout(Styler.LegendLayout.Horizontal);
         style.setAxisTitleFont(new Font(Font.SANS_SERIF, Font.PLAIN, 12));
         style.setAxisTickLabelsFont(new Font(Font.SANS_SERIF, Font.PLAIN, 11));
         style.setLocale(Locale.ROOT);
-        style.setXAxisLogarithmic(logarithmic);
-        style.setYAxisLogarithmic(logarithmic);
-        style.setMarkerSize(logarithmic ? 6 : 0);
+        style.setAxisTicksMarksVisible(false);
+        style.setPlotTicksMarksVisible(false);
+        style.setXAxisTickMarkSpacingHint(120);
+        style.setYAxisTickMarkSpacingHint(60);
+        if (axes == Axes.LOGARITHMIC) {
+            style.setXAxisLogarithmic(true);
+            style.setYAxisLogarithmic(true);
+            style.setMarkerSize(6);
+        } else {
+            style.setXAxisMin(0.0);
+            style.setYAxisMin(axes == Axes.FROM_ZERO ? Double.valueOf(0) : null);
+            style.setSeriesMarkers(new Marker[] {SeriesMarkers.NONE});
+        }
         series.forEach(
                 (name, points) -> chart.addSeries(name, List.copyOf(points.keySet()), List.copyOf(points.values())));
         return chart;

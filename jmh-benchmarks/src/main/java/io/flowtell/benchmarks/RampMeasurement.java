@@ -4,7 +4,9 @@ import static io.flowtell.benchmarks.ResultTable.format;
 import static io.flowtell.benchmarks.ResultTable.whole;
 
 import io.flowtell.inference.Classifier;
+import io.flowtell.scheduler.Goal;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.Collectors;
@@ -13,12 +15,16 @@ import java.util.stream.Collectors;
 final class RampMeasurement {
     private static final double PEAK_FACTOR = 2;
     private static final double BASE_FACTOR = 0.2;
+
+    /** A batch of the best member takes some 5 ms, so the default latency would rule it out at almost any rate. */
+    private static final Goal GOAL = new Goal(Goal.Objective.F1, 0, Duration.ofMillis(100));
+
     private static final String PLOT = "ramp.svg";
 
     private final ResultTable table = new ResultTable("Rate ramp");
-    private final Plot rates = new Plot("Offered rate", "seconds", "1,000 flows/s");
-    private final Plot scores = new Plot("F1 of the member in use", "seconds", "F1");
-    private final Plot shares = new Plot("Flows labelled", "seconds", "%");
+    private final Plot rates = new Plot("Offered rate", "seconds", "1,000 flows/s", Plot.Axes.FROM_ZERO);
+    private final Plot scores = new Plot("F1 of the member in use", "seconds", "F1", Plot.Axes.ZOOMED);
+    private final Plot shares = new Plot("Flows labelled", "seconds", "%", Plot.Axes.FROM_ZERO);
     private final SchedulerRig rig;
 
     RampMeasurement(SchedulerRig rig) {
@@ -26,7 +32,8 @@ final class RampMeasurement {
     }
 
     String markdown() throws IOException, InterruptedException {
-        Contender pool = Contender.profiled("scheduler", HeavyPool.of(rig.model()));
+        Contender pool =
+                Contender.profiled("heavy pool", HeavyPool.of(rig.model())).pursuing("scheduler", GOAL);
         Classifier best = pool.model().best();
         Contender fixed = pool.only("fixed best member", best.name());
         double sustained = TopRate.of(rig, fixed, 1e9 / leastNsPerFlow(pool, best));
@@ -34,8 +41,8 @@ final class RampMeasurement {
 
         Offer ramp = ramp(BASE_FACTOR * sustained, PEAK_FACTOR * sustained);
         table.addCount("Flows offered", ramp.flows(), List.of());
-        run(fixed, ramp, List.of());
-        PacedRun scheduled = run(pool, ramp, List.of(Target.atLeast(99.9, "%")));
+        run(fixed, ramp, List.of(), List.of(Target.atLeast(1, "")));
+        PacedRun scheduled = run(pool, ramp, List.of(Target.atLeast(99.9, "%")), List.of());
         table.addCount(
                 "scheduler: places below the best member at the end",
                 scheduled.lastPlan().combination().classifier(),
@@ -45,7 +52,8 @@ final class RampMeasurement {
         addSeries(rates, "best member sustains", scheduled, _ -> sustained / 1e3);
         Plot.write(rig.plots().resolve(PLOT), rates, scores, shares);
         table.note("Paced runs of " + whole(ramp.seconds()) + " s, from " + BASE_FACTOR + " to " + whole(PEAK_FACTOR)
-                + " times the sustained rate and back (`" + PLOT + "`). That rate is " + TopRate.DEFINITION + ".");
+                + " times the sustained rate and back (`" + PLOT + "`). That rate is " + TopRate.definition(GOAL)
+                + ". Both runs have `--max-latency " + GOAL.maxLatency().toMillis() + "ms`.");
         table.note("A lossless replay labels every one of these flows. The default pool's trees are repeated, to these"
                 + " measured costs a flow: "
                 + pool.model().classifiers().stream()
@@ -66,17 +74,14 @@ final class RampMeasurement {
                 new Offer.Leg(rig.fullOrQuick(10.0, 5.0), base, base));
     }
 
-    private PacedRun run(Contender contender, Offer ramp, List<Target> share) throws IOException {
+    private PacedRun run(Contender contender, Offer ramp, List<Target> share, List<Target> drops) throws IOException {
         String name = contender.name();
         System.err.println("Ramp: " + name);
-        PacedRun run = PacedRun.of(contender, rig.flows(), ramp);
+        PacedRun run = PacedPipeline.runFresh(contender, rig.flows(), ramp);
         VerdictTally verdicts = run.verdicts();
         table.addShare(name + ": flows labelled", verdicts.labelled(), ramp.flows(), share);
-        table.addCount(name + ": packets dropped", run.droppedPackets(), List.of());
-        table.addCount(
-                name + ": switches of member, batch size or workers",
-                run.statistics().switches(),
-                List.of());
+        table.addCount(name + ": packets dropped", run.droppedPackets(), drops);
+        table.addCount(name + ": switches of member, batch size or workers", run.switches(), List.of());
         addSeries(scores, name, run, verdicts::meanF1);
         addSeries(shares, name, run, interval -> {
             double offered = ramp.rateAt(middleOf(interval)) * VerdictTally.INTERVAL_SECONDS;

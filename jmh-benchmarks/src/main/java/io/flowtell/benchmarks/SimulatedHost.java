@@ -37,6 +37,11 @@ final class SimulatedHost {
         return plan(rate, AMPLE_BYTES);
     }
 
+    /** What it chooses when nothing binds. */
+    Combination favourite() {
+        return plan(0).orElseThrow().combination();
+    }
+
     /** The least memory in which it keeps up; empty if the cores are too few. */
     Optional<Long> leastBytes(double rate) {
         return plan(rate).map(ample -> {

@@ -6,6 +6,7 @@ import io.flowtell.inference.Model;
 import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.HdrHistogram.Histogram;
 
 /** What one worker's verdicts were and how late they came, or the sum over several workers. */
@@ -17,12 +18,11 @@ final class VerdictTally implements Consumer<Flow> {
     private static final int LEAD_IN_INTERVALS = (int) (Offer.LEAD_IN_SECONDS / INTERVAL_SECONDS);
     private static final long MAX_LATENCY_NS = TimeUnit.HOURS.toNanos(1);
 
-    /** From when a flow's last needed packet was due, for the flows after the lead-in. */
-    final Histogram latencyNs = new Histogram(MAX_LATENCY_NS, 3);
-
     private final FlowTraffic traffic;
     private final int unknown;
     private final double[] f1OfClassifier;
+    private final Histogram[] latenciesByLeg;
+    private final int[] legOfInterval;
     private final long[] verdicts;
     private final long[] labelled;
     private final double[] f1Sums;
@@ -40,6 +40,11 @@ final class VerdictTally implements Consumer<Flow> {
         verdicts = new long[(int) Math.ceil(offer.seconds() / INTERVAL_SECONDS)];
         labelled = new long[verdicts.length];
         f1Sums = new double[verdicts.length];
+        legOfInterval = IntStream.range(0, verdicts.length)
+                .map(interval -> offer.legAt(interval * INTERVAL_SECONDS))
+                .toArray();
+        latenciesByLeg =
+                offer.legs().stream().map(_ -> new Histogram(MAX_LATENCY_NS, 3)).toArray(Histogram[]::new);
     }
 
     /** A flow in a batch is a copy made when it became ready, so its duration ends at its last needed packet. */
@@ -53,19 +58,25 @@ final class VerdictTally implements Consumer<Flow> {
         verdicts[interval]++;
         labelled[interval] += flow.label() == unknown ? 0 : 1;
         f1Sums[interval] += f1OfClassifier[flow.classifier()];
-        if (interval >= LEAD_IN_INTERVALS) {
-            latencyNs.recordValue(lastVerdictNs - (dueOffsetNs + flow.firstTimestampNs() + flow.durationNs()));
-        }
+        long dueNs = dueOffsetNs + flow.firstTimestampNs() + flow.durationNs();
+        latenciesByLeg[legOfInterval[interval]].recordValue(lastVerdictNs - dueNs);
     }
 
     void add(VerdictTally other) {
-        latencyNs.add(other.latencyNs);
+        for (int leg = 0; leg < latenciesByLeg.length; leg++) {
+            latenciesByLeg[leg].add(other.latenciesByLeg[leg]);
+        }
         lastVerdictNs = Math.max(lastVerdictNs, other.lastVerdictNs);
         for (int interval = 0; interval < intervals(); interval++) {
             verdicts[interval] += other.verdicts[interval];
             labelled[interval] += other.labelled[interval];
             f1Sums[interval] += other.f1Sums[interval];
         }
+    }
+
+    /** From when a flow's last needed packet was due, for the flows of the intervals that begin in a leg of the offer. */
+    Histogram latencyNs(int leg) {
+        return latenciesByLeg[leg];
     }
 
     int intervals() {
