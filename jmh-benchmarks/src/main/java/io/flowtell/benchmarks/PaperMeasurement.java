@@ -3,8 +3,6 @@ package io.flowtell.benchmarks;
 import static io.flowtell.benchmarks.ResultTable.format;
 import static io.flowtell.benchmarks.ResultTable.whole;
 
-import io.flowtell.encoder.FlowRules;
-import io.flowtell.inference.Model;
 import io.flowtell.inference.ModelFile;
 import io.flowtell.scheduler.Combination;
 import io.flowtell.scheduler.Goal;
@@ -51,24 +49,9 @@ final class PaperMeasurement {
             throws IOException, InterruptedException {
         return Contender.profiled(
                         name,
-                        decidingByLastPacket(ModelFile.read(rig.workspace().train(fileName, options))))
+                        RecordedFlows.decidingByLastPacket(
+                                ModelFile.read(rig.workspace().train(fileName, options))))
                 .pursuing(name, RATIO);
-    }
-
-    /**
-     * A classifier that reads more packets than the flows have would wait for the deadline, and so do all its work after a
-     * short run is over.
-     */
-    private static Model decidingByLastPacket(Model model) {
-        FlowRules rules = model.rules();
-        FlowRules sooner = new FlowRules(
-                rules.tcpIdle(),
-                rules.otherIdle(),
-                rules.activeTimeout(),
-                rules.decisionDeadline(),
-                RecordedFlows.PACKETS_PER_FLOW,
-                rules.decoding());
-        return new Model(model.labels(), sooner, model.knowsPartialFlows(), model.classifiers(), model.validation());
     }
 
     /** Halfway from what the pool chooses freely to its best, so that it binds as the paper's 0.85 does on its data. */

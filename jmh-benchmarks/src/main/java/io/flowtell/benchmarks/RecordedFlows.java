@@ -5,6 +5,8 @@ import io.flowtell.capture.LinkType;
 import io.flowtell.capture.PacketHandler;
 import io.flowtell.capture.PacketSource;
 import io.flowtell.encoder.Flow;
+import io.flowtell.encoder.FlowRules;
+import io.flowtell.encoder.PacketNeeds;
 import io.flowtell.inference.Classifier;
 import io.flowtell.inference.Model;
 import io.flowtell.pipeline.Pipeline;
@@ -29,6 +31,7 @@ import org.agrona.concurrent.UnsafeBuffer;
 final class RecordedFlows {
     static final int PACKETS_PER_FLOW = 8;
 
+    private static final int HANDSHAKE_PACKETS = 3;
     private static final long TRIAL_MEMORY_BYTES = 8 << 20;
 
     private final RecordedPacket[] packets;
@@ -61,6 +64,28 @@ final class RecordedFlows {
         System.err.println("Replaying " + flows.size() + " of " + candidates + " recorded flows");
         Collections.shuffle(flows, new Random(1));
         return new RecordedFlows(flows);
+    }
+
+    /**
+     * A classifier that reads more packets than the flows have would wait for the deadline, and so do all its work after a
+     * short run is over.
+     */
+    static Model decidingByLastPacket(Model model) {
+        FlowRules rules = model.rules();
+        FlowRules sooner = new FlowRules(
+                rules.tcpIdle(),
+                rules.otherIdle(),
+                rules.activeTimeout(),
+                rules.decisionDeadline(),
+                PACKETS_PER_FLOW,
+                rules.decoding());
+        return new Model(model.labels(), sooner, model.knowsPartialFlows(), model.classifiers(), model.validation());
+    }
+
+    /** Whether the model reads more packets than a flow has, of which a handshake leaves the rest for data. */
+    static boolean areTooShortFor(Model model) {
+        PacketNeeds needs = model.needs();
+        return Math.max(needs.headerPackets(), HANDSHAKE_PACKETS + needs.dataPackets()) > PACKETS_PER_FLOW;
     }
 
     /**

@@ -67,7 +67,7 @@ final class SchedulerRuns {
                 .with("-XX:CompileCommandFile=" + root.resolve("scripts/jit-hints"))
                 .with("-D" + Program.ADDED_TUNABLES_PROPERTY + "=" + Program.ADDED_TUNABLES)
                 .with("-cp", System.getProperty("java.class.path"), SchedulerRuns.class.getName())
-                .with(part, root, folder, model, plots, quick);
+                .with(part, root, folder, fitted(model), plots, quick);
         Process process = new ProcessBuilder(java.words())
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
@@ -76,6 +76,20 @@ final class SchedulerRuns {
             throw new IOException("the part " + part.name().toLowerCase(Locale.ROOT) + " failed; see above");
         }
         markdown.append(tables);
+    }
+
+    private Path fitted(Path modelFile) throws IOException {
+        Model model = ModelFile.read(modelFile);
+        if (!RecordedFlows.areTooShortFor(model)) {
+            return modelFile;
+        }
+        Path file = folder.resolve("sooner.model");
+        ModelFile.write(RecordedFlows.decidingByLastPacket(model), file);
+        if (markdown.isEmpty()) {
+            markdown.append(
+                    "\nThe model reads more packets than the replayed flows have, so here it decides by their last.\n");
+        }
+        return file;
     }
 
     String markdown() {
