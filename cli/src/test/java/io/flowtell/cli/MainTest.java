@@ -57,7 +57,7 @@ class MainTest {
             1 | classify SAMPLE -m SAMPLE                | not a Flowtell model
             1 | classify SAMPLE -o absent/rows.csv       | folder does not exist
             1 | classify SAMPLE --stats TRAIN            | is a folder
-            1 | classify SAMPLE --memory 999999T         | --memory
+            2 | classify SAMPLE --memory 1K              | at least
             1 | train TRAIN -o absent/m                  | folder does not exist
             1 | evaluate absent                          | absent does not exist
             1 | inspect TRAIN                            | is a folder

@@ -28,6 +28,7 @@ final class FlowIndex {
     private int mask;
     private int shift;
     private int size;
+    private int growthSize;
 
     FlowIndex(long region, long flowRegion, int shard, int maxSlots) {
         this.region = region;
@@ -44,6 +45,10 @@ final class FlowIndex {
     /** The most flows that a table of this size may be given. */
     static int capacity(int slots) {
         return slots / 4 * 3;
+    }
+
+    int slots() {
+        return mask + 1;
     }
 
     /** Reads the entry where a look-up starts, only to have it in the cache. */
@@ -76,7 +81,7 @@ final class FlowIndex {
     }
 
     void add(int hash, int cell) {
-        if (++size > mask >> 1 && mask + 1 < maxSlots) {
+        if (++size > growthSize && mask + 1 < maxSlots) {
             rehash(2 * (mask + 1));
         }
         place((long) hash << 32 | cell);
@@ -135,6 +140,9 @@ final class FlowIndex {
     private void moveTo(int slots) {
         table = region + ((long) (slots - MIN_SLOTS) * SHARDS + (long) shard * slots) * Long.BYTES;
         mask = slots - 1;
+        // Shards fill alike, and all growing at once would stall their worker for long. So they take turns, the first
+        // first.
+        growthSize = (int) ((long) slots * (3 * SHARDS + 2 * shard) / (8 * SHARDS));
         shift = Integer.numberOfLeadingZeros(mask);
         setMemory(table, (long) slots * Long.BYTES, (byte) 0);
     }

@@ -9,34 +9,36 @@ import java.util.List;
 
 /** The off-heap regions of all shards. A smaller {@link TableLayout} uses the start of each, so the rest can be given back. */
 public final class TableMemory {
+    /** For each shard: about 50 ms of new flows at the highest rates. */
+    private static final int MOST_CELLS_AHEAD = 1024;
+
     final PacketNeeds needs;
     final FlowRules rules;
 
-    private final MemoryBudget budget;
     private final int waitingBytes;
     private final long reservedBytes;
     private final TableLayout reserved;
-    private final long indexRegion;
-    private final long flowRegion;
-    private final long waitingRegion;
+    private final Region indexRegion;
+    private final Region flowRegion;
+    private final Region waitingRegion;
     private final Shard[] shards = new Shard[SHARDS];
 
     /** Takes all that is left of the budget. */
     public TableMemory(MemoryBudget budget, PacketNeeds needs, FlowRules rules) {
-        this.budget = budget;
+
         this.needs = needs;
         this.rules = rules;
         waitingBytes = new FirstPackets(needs, rules).bytes();
         reservedBytes = budget.remaining();
         reserved = TableLayout.of(reservedBytes, waitingBytes);
-        indexRegion = budget.allocate(FlowIndex.regionBytes(reserved.indexSlots()));
-        flowRegion = budget.allocate(Slab.regionBytes(Flow.BYTES, reserved.flowCells()));
-        waitingRegion = budget.allocate(Slab.regionBytes(waitingBytes, reserved.waitingCells()));
+        indexRegion = new Region(budget, FlowIndex.regionBytes(reserved.indexSlots()));
+        flowRegion = new Region(budget, Slab.regionBytes(Flow.BYTES, reserved.flowCells()));
+        waitingRegion = new Region(budget, Slab.regionBytes(waitingBytes, reserved.waitingCells()));
         for (int shard = 0; shard < SHARDS; shard++) {
             shards[shard] = new Shard(
-                    new FlowIndex(indexRegion, flowRegion, shard, reserved.indexSlots()),
-                    new Slab(flowRegion, Flow.BYTES, shard, reserved.flowCells()),
-                    new Slab(waitingRegion, waitingBytes, shard, reserved.waitingCells()),
+                    new FlowIndex(indexRegion.address, flowRegion.address, shard, reserved.indexSlots()),
+                    new Slab(flowRegion.address, Flow.BYTES, shard, reserved.flowCells()),
+                    new Slab(waitingRegion.address, waitingBytes, shard, reserved.waitingCells()),
                     reserved);
         }
     }
@@ -58,12 +60,21 @@ public final class TableMemory {
                 return false;
             }
         }
-        budget.release(
-                indexRegion + FlowIndex.regionBytes(layout.indexSlots()),
-                indexRegion + FlowIndex.regionBytes(reserved.indexSlots()));
-        releaseCells(flowRegion, Flow.BYTES, layout.flowCells(), reserved.flowCells());
-        releaseCells(waitingRegion, waitingBytes, layout.waitingCells(), reserved.waitingCells());
+        indexRegion.releaseFrom(FlowIndex.regionBytes(layout.indexSlots()));
+        flowRegion.releaseFrom(Slab.regionBytes(Flow.BYTES, layout.flowCells()));
+        waitingRegion.releaseFrom(Slab.regionBytes(waitingBytes, layout.waitingCells()));
         return true;
+    }
+
+    /**
+     * Has the pages backed that the table is about to grow into, so that no worker waits for them. One shard stands for all,
+     * and a stale view of it does no harm. For the thread that calls {@link #tryReleaseBeyond}.
+     */
+    public void touchAhead(TableLayout layout) {
+        Shard sample = shards[0];
+        flowRegion.touchTowards(Slab.regionBytes(Flow.BYTES, cellsSoon(sample.flows, layout.flowCells())));
+        waitingRegion.touchTowards(Slab.regionBytes(waitingBytes, cellsSoon(sample.waiting, layout.waitingCells())));
+        indexRegion.touchTowards(FlowIndex.regionBytes(Math.min(sample.index.slots(), layout.indexSlots())));
     }
 
     /** All shards, by number. */
@@ -82,8 +93,8 @@ public final class TableMemory {
         return owned.toArray(new Shard[0]);
     }
 
-    private void releaseCells(long region, int cellBytes, int keptCells, int reservedCells) {
-        budget.release(
-                region + Slab.regionBytes(cellBytes, keptCells), region + Slab.regionBytes(cellBytes, reservedCells));
+    private static int cellsSoon(Slab slab, int mostCells) {
+        int extent = slab.extent();
+        return Math.min(mostCells, extent + Math.min(extent, MOST_CELLS_AHEAD));
     }
 }

@@ -64,7 +64,7 @@ final class Conductor implements Agent {
         memory.update(sample.nowNs(), listener);
         crew.layout = memory.layout();
         monitor.add(sample, scheduler.plan());
-        Switch change = scheduler.update(sample.nowNs(), monitor.conditions(memory.workerBytes()), monitor.isLagging());
+        Switch change = scheduler.update(sample.nowNs(), monitor.conditions(memory.workerBytes()));
         if (change != null) {
             crew.plan = change.to();
             switches.incrementAndGet();

@@ -10,11 +10,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Has one worker's batches labelled, and passes the flows to its sink. */
 final class FlowClassifier implements FlowListener {
-    static final Timer UNTIMED = (_, _) -> {};
+    static final Timer UNTIMED = (_, _, _) -> {};
 
-    /** Told how long a batch took to encode and score. A scorer's first batch, which sets it up, is left out. */
+    /** Told how long a batch took to encode and score, and whether it was a scorer's first, which sets it up. */
     interface Timer {
-        void onScored(int rows, long ns);
+        void onScored(int rows, long ns, boolean first);
     }
 
     private final Model model;
@@ -53,14 +53,13 @@ final class FlowClassifier implements FlowListener {
 
     @Override
     public void onBatch(FlowBatch batch) {
+        long startNs = System.nanoTime();
+        boolean first = current == null;
         if (current == null) {
             current = new BatchClassifier(model, classifier, batchSize);
-            current.classify(batch);
-        } else {
-            long startNs = System.nanoTime();
-            current.classify(batch);
-            timer.onScored(batch.size(), System.nanoTime() - startNs);
         }
+        current.classify(batch);
+        timer.onScored(batch.size(), System.nanoTime() - startNs, first);
         verdicts[classifier] += batch.size();
         unflushed = true;
         for (int row = 0; row < batch.size(); row++) {

@@ -82,7 +82,7 @@ final class LiveWorker implements Agent, BlockRing.Handler {
     public void onBlock(HeaderBlock block, boolean caughtUp) {
         long beginNs = meter.begin();
         table.onBlock(block, caughtUp);
-        meter.end(beginNs, block.count(), verdicts());
+        meter.end(beginNs, block.count(), table.count(FlowCounter.FLOWS));
         if (block.then() == HeaderBlock.Then.HAND_OVER) {
             awaited = crew.arrive();
         }
@@ -132,7 +132,7 @@ final class LiveWorker implements Agent, BlockRing.Handler {
             table.flushBatch();
         }
         verdictsAtFlush = verdicts();
-        meter.end(lastFlushNs, 0, verdictsAtFlush);
+        meter.end(lastFlushNs, 0, table.count(FlowCounter.FLOWS));
         classifier.flushNews();
     }
 

@@ -45,6 +45,9 @@ final class MemoryFollower {
     /** One change at a time: pages are given back only while no shard may grow into them. */
     void update(long nowNs, ScheduleListener listener) {
         released = released || stages.tableMemory.tryReleaseBeyond(layout);
+        if (released) {
+            stages.tableMemory.touchAhead(layout);
+        }
         if (!released || nowNs - lastCheckNs < CHECK_INTERVAL_NS) {
             return;
         }

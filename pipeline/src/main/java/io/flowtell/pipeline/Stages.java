@@ -54,6 +54,9 @@ final class Stages implements AutoCloseable {
                 rings.add(new BlockRing(budget, footprint.ringBlocks(), headers));
                 batches.add(new FlowBatch(budget, footprint.batchSize(), footprint.needs(), footprint.rules()));
             }
+            if (live) {
+                budget.touchAllocated();
+            }
             tableMemory = new TableMemory(budget, footprint.needs(), footprint.rules());
             for (int i = 0; i < footprint.rings(); i++) {
                 tables.add(new FlowTable(tableMemory, batches.get(i), listeners.get(i), losses));

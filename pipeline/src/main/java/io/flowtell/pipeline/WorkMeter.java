@@ -11,7 +11,8 @@ final class WorkMeter implements FlowClassifier.Timer {
     final AtomicLong packetWorkNs = new AtomicLong();
 
     private double[] profiledNsByRows = {};
-    private long scoringNsBefore;
+    /** Of the present stretch. */
+    private long classifierNs;
 
     /** Sets what batches of each size should take from now on. */
     void expect(double[] nsByRows) {
@@ -19,22 +20,25 @@ final class WorkMeter implements FlowClassifier.Timer {
     }
 
     @Override
-    public void onScored(int rows, long ns) {
-        add(scoringNs, ns);
-        add(profiledNs, (long) profiledNsByRows[rows]);
+    public void onScored(int rows, long ns, boolean first) {
+        classifierNs += ns;
+        if (!first) {
+            add(scoringNs, ns);
+            add(profiledNs, (long) profiledNsByRows[rows]);
+        }
     }
 
     /** Starts a stretch of work that grows with the traffic, and returns the time. */
     long begin() {
-        scoringNsBefore = scoringNs.getPlain();
+        classifierNs = 0;
         return System.nanoTime();
     }
 
-    /** @param verdicts the worker's total */
-    void end(long beginNs, int handledPackets, long verdicts) {
-        add(packetWorkNs, System.nanoTime() - beginNs - (scoringNs.getPlain() - scoringNsBefore));
+    /** @param flowsBegun the worker's total */
+    void end(long beginNs, int handledPackets, long flowsBegun) {
+        add(packetWorkNs, System.nanoTime() - beginNs - classifierNs);
         add(packets, handledPackets);
-        flows.setRelease(verdicts);
+        flows.setRelease(flowsBegun);
     }
 
     private static void add(AtomicLong total, long amount) {

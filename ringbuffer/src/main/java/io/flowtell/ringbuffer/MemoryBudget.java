@@ -36,6 +36,19 @@ public final class MemoryBudget implements AutoCloseable {
         return capacity - used;
     }
 
+    /** Has the system back a range now, which can take milliseconds. It changes no byte, even while other threads write. */
+    public void touch(long start, long end) {
+        long pageBytes = UnsafeApi.pageSize();
+        for (long address = BitUtil.align(start, pageBytes); address < end; address += pageBytes) {
+            UnsafeApi.getAndAddInt(null, address, 0);
+        }
+    }
+
+    /** As {@link #touch}, for all that has been handed out. */
+    public void touchAllocated() {
+        touch(reservation, reservation + used);
+    }
+
     /** Gives the system the pages of a range that no thread uses. The addresses stay valid, but lose what they held. */
     public void release(long start, long end) {
         Pages.release(start, end);

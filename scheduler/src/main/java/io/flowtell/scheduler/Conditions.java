@@ -9,12 +9,18 @@ import java.util.function.IntToDoubleFunction;
  * @param cores what the workers may use; a part of a core still takes a whole worker
  * @param memoryBytes what the workers may use
  * @param slowdown for each classifier, how many times its profiled time it takes now
+ * @param lagging whether packets are queueing up
  */
 public record Conditions(
-        double flowsPerSecond, double packetLoad, double cores, long memoryBytes, IntToDoubleFunction slowdown) {
+        double flowsPerSecond,
+        double packetLoad,
+        double cores,
+        long memoryBytes,
+        IntToDoubleFunction slowdown,
+        boolean lagging) {
     /** As the AC-DC paper has them: the profile is exact, and classifying is the only work. */
     public static Conditions ideal(double flowsPerSecond, double cores, long memoryBytes) {
-        return new Conditions(flowsPerSecond, 0, cores, memoryBytes, _ -> 1);
+        return new Conditions(flowsPerSecond, 0, cores, memoryBytes, _ -> 1, false);
     }
 
     double decisionNs(Combination combination) {

@@ -64,11 +64,6 @@ public final class LoadMonitor {
         last = sample;
     }
 
-    /** Whether packets are queueing up. */
-    public boolean isLagging() {
-        return last.ringDepth() >= LAGGING_DEPTH;
-    }
-
     /** How many workers scoring has lately kept busy. */
     public double scoringLoad() {
         return scoringLoad;
@@ -77,14 +72,16 @@ public final class LoadMonitor {
     /** The conditions now, for workers that may use this much memory. */
     public Conditions conditions(long memoryBytes) {
 
+        boolean lagging = last.ringDepth() >= LAGGING_DEPTH;
         double packetsPerSecond =
-                Math.max(offeredPerSecond, isLagging() ? latestPerSecond : 0) + last.queuedPackets() / DRAIN_SECONDS;
+                Math.max(offeredPerSecond, lagging ? latestPerSecond : 0) + last.queuedPackets() / DRAIN_SECONDS;
         double scale = packets >= 1 ? packetsPerSecond / packets : 0;
         return new Conditions(
                 scale * flows,
                 scale * packetWorkNs / 1e9,
                 Math.clamp(cores - captureLoad, LEAST_CORES, mostWorkers),
                 memoryBytes,
-                slowdowns.snapshot());
+                slowdowns.snapshot(),
+                lagging);
     }
 }

@@ -70,8 +70,9 @@ public final class Policy {
         return order < 0 || (order == 0 && plan.workers() < other.workers());
     }
 
+    /** Behind a queue, what counts is to clear it, and a smaller batch would only slow that. */
     private boolean isPrompt(Combination combination, Conditions conditions, Margin margin) {
-        return conditions.latencyNs(combination) <= maxLatencyNs * margin.utilisation();
+        return conditions.lagging() || conditions.latencyNs(combination) <= maxLatencyNs * margin.utilisation();
     }
 
     private double leastStrain(Conditions conditions) {

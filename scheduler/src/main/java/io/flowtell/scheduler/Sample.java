@@ -6,7 +6,8 @@ package io.flowtell.scheduler;
  * @param offeredPackets queued or dropped
  * @param queuedPackets waiting now
  * @param ringDepth how full the fullest ring is now, from 0 to 1
- * @param packetWorkNs the workers' time on anything but scoring
+ * @param flows those begun, which tell of the verdicts to come
+ * @param packetWorkNs the workers' time on packets and sinks
  * @param profiledNs what the profile gives for the batches that took {@code scoringNs}
  * @param captureNs the capture thread's processor time
  */

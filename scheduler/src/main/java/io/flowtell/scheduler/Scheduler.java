@@ -42,13 +42,13 @@ public final class Scheduler {
     /**
      * Call it every few milliseconds.
      *
-     * @param lagging whether packets are queueing up
      * @return the switch, if the plan has changed
      */
-    public @Nullable Switch update(long nowNs, Conditions conditions, boolean lagging) {
+    public @Nullable Switch update(long nowNs, Conditions conditions) {
         Plan wanted = policy.choose(conditions, Margin.TO_CHOOSE);
         Switch.Reason objection = policy.objection(plan, conditions, Margin.TO_KEEP);
-        if (policy.prefers(wanted, plan) && objection != Switch.Reason.MEMORY) {
+        boolean urgent = objection == Switch.Reason.MEMORY || (objection == Switch.Reason.LOAD && conditions.lagging());
+        if (policy.prefers(wanted, plan) && !urgent) {
             lastFineNs = nowNs;
             return considerStepUp(nowNs, wanted, conditions);
         }
@@ -57,7 +57,6 @@ public final class Scheduler {
             lastFineNs = nowNs;
             return null;
         }
-        boolean urgent = objection == Switch.Reason.MEMORY || (objection == Switch.Reason.LOAD && lagging);
         if (!urgent && nowNs - lastFineNs < PATIENCE_NS) {
             return null;
         }
@@ -74,7 +73,7 @@ public final class Scheduler {
         if (better == null || policy.prefers(better, wanted)) {
             better = wanted;
         }
-        if (nowNs - betterSinceNs < holdNs || better.bytes() > conditions.memoryBytes()) {
+        if (nowNs - betterSinceNs < holdNs || conditions.lagging() || better.bytes() > conditions.memoryBytes()) {
             return null;
         }
         return step(nowNs, new Switch(plan, better, Switch.Reason.EASED, conditions));

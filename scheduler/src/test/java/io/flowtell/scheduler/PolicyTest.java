@@ -122,6 +122,16 @@ class PolicyTest {
     }
 
     @Test
+    void behindAQueueTheLatencyShrinksNoBatch() {
+        Policy policy = new Policy(LADDER, new Goal(Objective.F1, 0, Duration.ofMillis(1)));
+
+        assertThat(policy.choose(new Conditions(100, 0, 2, AMPLE, _ -> 1, true), Margin.NONE)
+                        .combination()
+                        .batchSize())
+                .isEqualTo(256);
+    }
+
+    @Test
     void theLeastF1HoldsUnderOverload() {
         Plan plan = choose(LADDER, Objective.F1, 0.75, Conditions.ideal(5e6, 2, AMPLE));
 
@@ -144,7 +154,7 @@ class PolicyTest {
     @Test
     void accuracyIsKeptWhenPacketsAreTheLoad() {
         Plan plan = new Policy(LADDER, new Goal(Objective.F1, 0, ANY_LATENCY))
-                .choose(new Conditions(1000, 3, 2, AMPLE, _ -> 1), Margin.TO_CHOOSE);
+                .choose(new Conditions(1000, 3, 2, AMPLE, _ -> 1, false), Margin.TO_CHOOSE);
 
         assertThat(plan.describe()).isEqualTo("heavy in batches of up to 256 on 2 workers");
     }

@@ -71,7 +71,7 @@ final class Simulation {
         nowNs += (long) (STEP_SECONDS * 1e9);
 
         monitor.add(sample(), plan);
-        Switch change = scheduler.update(nowNs, monitor.conditions(memoryBytes), monitor.isLagging());
+        Switch change = scheduler.update(nowNs, monitor.conditions(memoryBytes));
         if (change != null) {
             switches.add(change);
         }
