@@ -79,7 +79,7 @@ public final class CaptureFiles implements PacketSource {
         } catch (EOFException e) {
             boolean inPacket = current.isAtPacket();
             if (inPacket) {
-                handler.onDropped(DropReason.CUT_FILE);
+                handler.onDropped(DropReason.CUT_FILE, 1);
             }
             warnings.accept(inputName + " is cut short at byte " + (window.inputOffset() + window.remaining())
                     + (inPacket ? "; its last packet is left out" : "; the results cover the packets before it"));

@@ -8,7 +8,7 @@ import java.util.function.Consumer;
  * Plays a source on the wall clock, as a link would deliver it. The schedule is fixed at the first packet, so a late packet
  * delays no other. Packets keep their timestamps, and a flow's timeouts run on those.
  */
-public final class PacedSource implements PacketSource {
+public final class PacedSource implements LiveSource {
     /** How often a silence is reported. */
     private static final long MAX_SLEEP_NS = 10_000_000;
 
@@ -29,6 +29,7 @@ public final class PacedSource implements PacketSource {
     private final PacketClock packetClock = new PacketClock();
     private final Gate gate = new Gate();
     private PacketHandler handler = _ -> {};
+    private volatile boolean stopped;
     private boolean started;
     private boolean atFirstPacket = true;
     private long startNs;
@@ -64,11 +65,19 @@ public final class PacedSource implements PacketSource {
     public int poll(PacketHandler handler) throws IOException {
         this.handler = handler;
         int count = source.poll(gate);
+        if (stopped) {
+            return END;
+        }
         if (count == END && started && readClock() - dueNs > TOLERATED_DELAY_NS) {
             warnings.accept("could not read the packets at that pace: " + (long) (dueNs / 1e6) + " ms of them took "
                     + elapsedNs / 1_000_000 + " ms");
         }
         return count;
+    }
+
+    @Override
+    public void stop() {
+        stopped = true;
     }
 
     @Override
@@ -83,7 +92,7 @@ public final class PacedSource implements PacketSource {
 
     /** The packets' time runs evenly from the packet before to this one, and never passes it. */
     private void awaitDue(long timestampNs, long capturedGapNs, double gapNs) {
-        while (readClock() < dueNs) {
+        while (readClock() < dueNs && !stopped) {
             double left = Math.min(1, (dueNs - elapsedNs) / gapNs);
             handler.onSilence(timestampNs - (long) (capturedGapNs * left));
             wallClock.sleep((long) Math.min(Math.ceil(dueNs - readClock()), MAX_SLEEP_NS));
@@ -106,7 +115,9 @@ public final class PacedSource implements PacketSource {
             if (dueNs > elapsedNs) {
                 awaitDue(frame.timestampNs(), capturedGapNs, gapNs);
             }
-            handler.onFrame(frame);
+            if (!stopped) {
+                handler.onFrame(frame);
+            }
         }
 
         @Override
@@ -122,8 +133,8 @@ public final class PacedSource implements PacketSource {
         }
 
         @Override
-        public void onDropped(DropReason reason) {
-            handler.onDropped(reason);
+        public void onDropped(DropReason reason, long packets) {
+            handler.onDropped(reason, packets);
         }
     }
 }

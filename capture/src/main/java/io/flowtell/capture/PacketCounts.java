@@ -1,6 +1,6 @@
 package io.flowtell.capture;
 
-/** How many packets one capture thread has read, skipped and lost. Owned by that thread. */
+/** How many packets one capture thread has read, skipped and lost. That thread counts; others see recent values. */
 public final class PacketCounts {
     private final long[] skipped = new long[SkipReason.values().length];
     private final long[] dropped = new long[DropReason.values().length];
@@ -16,7 +16,7 @@ public final class PacketCounts {
         skipped[reason.ordinal()] += packets;
     }
 
-    public void addDropped(DropReason reason, int packets) {
+    public void addDropped(DropReason reason, long packets) {
         dropped[reason.ordinal()] += packets;
     }
 

@@ -14,6 +14,6 @@ public interface PacketHandler {
     /** As {@link #onPause}, from a source that knows the time: no later packet has an earlier timestamp. */
     default void onSilence(long timestampNs) {}
 
-    /** A packet existed that the source could not deliver. */
-    default void onDropped(DropReason reason) {}
+    /** Packets existed that the source could not deliver. */
+    default void onDropped(DropReason reason, long packets) {}
 }

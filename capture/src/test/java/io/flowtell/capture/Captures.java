@@ -43,7 +43,7 @@ public final class Captures {
         }
 
         @Override
-        public void onDropped(DropReason reason) {
+        public void onDropped(DropReason reason, long count) {
             drops.add(reason);
         }
     }

@@ -10,6 +10,7 @@ import io.flowtell.pipeline.Pipeline;
 import io.flowtell.pipeline.PipelineSettings;
 import io.flowtell.pipeline.Statistics;
 import io.flowtell.pipeline.VerdictFormat;
+import io.flowtell.pipeline.VerdictNames;
 import io.flowtell.pipeline.VerdictOutput;
 import io.flowtell.pipeline.VerdictSink;
 import io.flowtell.scheduler.Goal;
@@ -112,11 +113,11 @@ final class ClassifyCommand implements Callable<Integer> {
             Model stored = ModelFile.readOrStarter(modelFile);
             Model model = asUsage(() -> served(stored));
             if (rowFormat == null) {
-                LabelTotals totals = new LabelTotals(model);
+                LabelTotals totals = new LabelTotals(new VerdictNames(model));
                 printTotals(totals, asUsage(() -> start(stored, model, files, totals::newSink)));
             } else {
                 try (Output channel = new Output(output, terminal)) {
-                    VerdictOutput rows = new VerdictOutput(model, rowFormat, atEnd, channel);
+                    VerdictOutput rows = new VerdictOutput(new VerdictNames(model), rowFormat, atEnd, channel);
                     writeRows(rows, asUsage(() -> start(stored, model, files, rows::newSink)));
                 }
             }

@@ -44,6 +44,8 @@ public final class Flow {
     /** Shifted left by the side that sent it. */
     static final int FIN_SEEN = 1 << 5;
 
+    static final int READY_BY_PACKET = 1 << 7;
+
     private static final int HASH = 4;
     private static final int KEY = 8;
     private static final int LAST_CLOCK = 48;
@@ -107,6 +109,11 @@ public final class Flow {
     /** Whether nothing can be said about it: the snap length cut its TCP headers short, or a full ring lost its packets. */
     public boolean isOpaque() {
         return has(OPAQUE);
+    }
+
+    /** Whether its latest packet made it ready for its verdict, and not the passing of time or a lack of room. */
+    public boolean wasReadyByPacket() {
+        return has(READY_BY_PACKET);
     }
 
     /** Whether an active timeout cut an earlier record of this flow. Times and counters are those of the record. */
@@ -247,7 +254,8 @@ public final class Flow {
         return getInt(address + OPENING_SEQUENCE);
     }
 
-    boolean isClosed() {
+    /** Whether it is a TCP flow that has seen a RST or both FINs. */
+    public boolean isClosed() {
         return protocol() == IpProtocol.TCP && !has(OPEN_TCP);
     }
 

@@ -8,6 +8,14 @@ public interface FlowListener {
     /** A decided flow has ended, or an active timeout has cut a record of it. Each packet is in exactly one record. */
     void onRecord(Flow flow);
 
+    /** Whether to call {@link #onTraffic}. Asked once. */
+    default boolean countsTraffic() {
+        return false;
+    }
+
+    /** Every packet of every flow, once, as soon as the flow is decided. */
+    default void onTraffic(int label, long packets, long bytes) {}
+
     /** Nothing more is coming for now: pass on whatever is buffered. */
     default void onPause() {}
 }

@@ -25,6 +25,7 @@ public final class FlowTable implements BlockRing.Handler {
     private final long decisionDeadlineNs;
     private final FlowBatch batch;
     private final FlowListener listener;
+    private final boolean countsTraffic;
     private final Losses losses;
     private final Flow flow = new Flow();
     private final Flow decided = new Flow();
@@ -48,11 +49,12 @@ public final class FlowTable implements BlockRing.Handler {
         lookAhead = new LookAhead(shardByNumber);
         this.batch = batch;
         this.listener = listener;
+        countsTraffic = listener.countsTraffic();
         this.losses = losses;
         housekeeping = new Housekeeping(this, lookAhead, firstPackets);
     }
 
-    /** Exact once the worker's ring has drained. */
+    /** Recent for any thread, and exact once the worker's ring has drained. */
     public long count(FlowCounter counter) {
         return counters[counter.ordinal()];
     }
@@ -140,7 +142,14 @@ public final class FlowTable implements BlockRing.Handler {
         if (flow.stage() == Flow.WAITING) {
             gather(shard, cell, record);
         } else {
-            flow.count(record);
+            countAfterWaiting(record);
+        }
+    }
+
+    private void countAfterWaiting(long record) {
+        flow.count(record);
+        if (countsTraffic && flow.stage() == Flow.DECIDED) {
+            listener.onTraffic(flow.label(), HeaderRecord.count(record), HeaderRecord.ipLength(record));
         }
     }
 
@@ -165,16 +174,16 @@ public final class FlowTable implements BlockRing.Handler {
     private void gather(Shard shard, int cell, long record) {
         firstPackets.wrap(shard.waiting.address(flow.slot()));
         // An overdue flow is decided as a sweep would have decided it: without this packet.
-        boolean overdue = isOverdue(firstPackets);
-        if (!overdue) {
-            flow.count(record);
-            firstPackets.add(record, HeaderRecord.senderSide(record) ^ flow.client());
-        }
-        if (overdue || firstPackets.isComplete() || flow.isClosed()) {
+        if (isOverdue(firstPackets)) {
             queue(shard, cell);
+            countAfterWaiting(record);
+            return;
         }
-        if (overdue) {
-            flow.count(record);
+        flow.count(record);
+        firstPackets.add(record, HeaderRecord.senderSide(record) ^ flow.client());
+        if (firstPackets.isComplete() || flow.isClosed()) {
+            flow.mark(Flow.READY_BY_PACKET);
+            queue(shard, cell);
         }
     }
 
@@ -203,11 +212,15 @@ public final class FlowTable implements BlockRing.Handler {
         for (int row = 0; row < batch.size(); row++) {
             Flow copy = batch.flow(row);
             int cell = batch.liveCell(row);
+            Flow latest = cell == Slab.NONE ? copy : decided.wrap(flowAddress(cell));
+            if (countsTraffic) {
+                listener.onTraffic(copy.label(), latest.packets(), latest.bytes());
+            }
             if (cell == Slab.NONE) {
                 emitRecord(copy);
             } else {
-                decided.wrap(flowAddress(cell)).decide(copy.label(), copy.confidence(), copy.classifier());
-                decided.enter(Flow.DECIDED, 0);
+                latest.decide(copy.label(), copy.confidence(), copy.classifier());
+                latest.enter(Flow.DECIDED, 0);
             }
         }
         add(FlowCounter.VERDICTS, batch.size());

@@ -6,19 +6,26 @@ import io.flowtell.encoder.FlowBatch;
 
 /** Encodes, scores and labels batches with one classifier of a model. It belongs to one thread. */
 public final class BatchClassifier {
-    private final int classifier;
+    private final int[] labelNumbers;
+    private final int classifierNumber;
     private final FeatureEncoder encoder;
     private final Scorer scorer;
     private final boolean knowsPartialFlows;
     private final int unknown;
 
-    /** @param classifier its place among the model's */
-    public BatchClassifier(Model model, int classifier, int batchSize) {
-        this.classifier = classifier;
+    /**
+     * For the classifier at this place among the model's.
+     *
+     * @param labelNumbers what a flow gets for each of {@link Model#verdictLabels}
+     * @param classifierNumber what it gets for the classifier
+     */
+    public BatchClassifier(Model model, int classifier, int batchSize, int[] labelNumbers, int classifierNumber) {
+        this.labelNumbers = labelNumbers;
+        this.classifierNumber = classifierNumber;
         encoder = new FeatureEncoder(model.classifiers().get(classifier).features());
         scorer = model.classifiers().get(classifier).predictor().newScorer(batchSize);
         knowsPartialFlows = model.knowsPartialFlows();
-        unknown = model.verdictLabels().indexOf(Model.UNKNOWN);
+        unknown = labelNumbers[model.verdictLabels().indexOf(Model.UNKNOWN)];
     }
 
     /** Decides every row. */
@@ -28,9 +35,9 @@ public final class BatchClassifier {
         for (int row = 0; row < batch.size(); row++) {
             Flow flow = batch.flow(row);
             if (flow.isOpaque() || (flow.isPartial() && !knowsPartialFlows)) {
-                flow.decide(unknown, 0, classifier);
+                flow.decide(unknown, 0, classifierNumber);
             } else {
-                flow.decide(scorer.bestClass(row), scorer.confidence(row), classifier);
+                flow.decide(labelNumbers[scorer.bestClass(row)], scorer.confidence(row), classifierNumber);
             }
         }
     }

@@ -1,4 +1,5 @@
 package io.flowtell.benchmarks;
+import io.flowtell.pipeline.VerdictNames;
 
 import io.flowtell.encoder.Flow;
 import io.flowtell.inference.Model;
@@ -14,7 +15,7 @@ final class DiscardedRows {
     private final VerdictOutput output;
 
     DiscardedRows(Model model) {
-        output = new VerdictOutput(model, VerdictFormat.CSV, false, new DiscardingChannel());
+        output = new VerdictOutput(new VerdictNames(model), VerdictFormat.CSV, false, new DiscardingChannel());
     }
 
     VerdictSink newSink() {

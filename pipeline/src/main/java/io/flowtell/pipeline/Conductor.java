@@ -2,13 +2,18 @@ package io.flowtell.pipeline;
 
 import io.flowtell.inference.VectorWarmUp;
 import io.flowtell.ringbuffer.BlockRing;
+import io.flowtell.scheduler.Conditions;
+import io.flowtell.scheduler.Goal;
 import io.flowtell.scheduler.LoadMonitor;
+import io.flowtell.scheduler.Policy;
 import io.flowtell.scheduler.Sample;
 import io.flowtell.scheduler.Scheduler;
 import io.flowtell.scheduler.Switch;
 import java.lang.management.ManagementFactory;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.agrona.concurrent.Agent;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +26,8 @@ final class Conductor implements Agent {
     /** From this share of a core on, scoring is worth the second that compiling the vector kernel takes. */
     private static final double LOAD_WORTH_VECTORS = 0.2;
 
+    record Replacement(Roster roster, LiveBudget shares) {}
+
     /** The thread that reads the source. While none does, there is nothing to schedule. */
     volatile @Nullable Thread captureThread;
 
@@ -29,28 +36,38 @@ final class Conductor implements Agent {
     private final List<BlockRing> rings;
     private final List<WorkMeter> meters;
     private final Crew crew;
-    private final Scheduler scheduler;
+    private final Goal goal;
+    private final int cores;
     private final MemoryFollower memory;
     private final ScheduleListener listener;
-    private final LoadMonitor monitor;
+    private final AtomicReference<@Nullable Replacement> replacement = new AtomicReference<>();
+    private Scheduler scheduler;
+    private LoadMonitor monitor;
     private long captureNs;
     private long lastThreadNs = -1;
 
     Conductor(
             Stages stages,
             List<WorkMeter> meters,
-            LiveWorker.Setting setting,
+            Crew crew,
             Scheduler scheduler,
             MemoryFollower memory,
             int cores,
-            ScheduleListener listener) {
+            Scheduling scheduling) {
         rings = stages.rings;
         this.meters = meters;
-        crew = setting.crew();
+        this.crew = crew;
+        this.cores = cores;
+        goal = scheduling.goal();
         this.scheduler = scheduler;
         this.memory = memory;
-        this.listener = listener;
-        monitor = new LoadMonitor(setting.model().classifiers().size(), cores, rings.size(), sample());
+        listener = scheduling.listener();
+        monitor = newMonitor();
+    }
+
+    /** Any thread may call it. */
+    void replaceModel(Replacement next) {
+        replacement.set(next);
     }
 
     @Override
@@ -61,12 +78,16 @@ final class Conductor implements Agent {
         }
         countCaptureTime(thread);
         Sample sample = sample();
+        if (replacement.get() != null && memory.isSettled()) {
+            adopt(Objects.requireNonNull(replacement.getAndSet(null)), sample.nowNs());
+            return 0;
+        }
         memory.update(sample.nowNs(), listener);
         crew.layout = memory.layout();
         monitor.add(sample, scheduler.plan());
         Switch change = scheduler.update(sample.nowNs(), monitor.conditions(memory.workerBytes()));
         if (change != null) {
-            crew.plan = change.to();
+            crew.orders = crew.orders.with(change.to());
             switches.incrementAndGet();
             listener.onSwitch(change);
         }
@@ -79,6 +100,22 @@ final class Conductor implements Agent {
     @Override
     public String roleName() {
         return "flowtell-conductor";
+    }
+
+    /** The load is known, but how the new classifiers differ from their profile is not. */
+    private void adopt(Replacement next, long nowNs) {
+        memory.divideBy(next.shares());
+        Conditions load = monitor.conditions(memory.workerBytes());
+        scheduler = new Scheduler(
+                new Policy(next.shares().profile(), goal),
+                new Conditions(load.flowsPerSecond(), load.packetLoad(), load.cores(), load.memoryBytes(), _ -> 1, false),
+                nowNs);
+        crew.orders = new Crew.Orders(next.roster(), next.shares().profile(), scheduler.plan());
+        monitor = newMonitor();
+    }
+
+    private LoadMonitor newMonitor() {
+        return new LoadMonitor(crew.orders.roster().model.classifiers().size(), cores, rings.size(), sample());
     }
 
     private Sample sample() {

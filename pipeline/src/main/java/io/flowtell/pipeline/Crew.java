@@ -3,19 +3,27 @@ package io.flowtell.pipeline;
 import io.flowtell.encoder.TableLayout;
 import io.flowtell.ringbuffer.Dispatcher;
 import io.flowtell.scheduler.Plan;
+import io.flowtell.scheduler.Profile;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * What the threads of a live pipeline share. The conductor sets the plan and the layout, and each worker takes them up
+ * What the threads of a live pipeline share. The conductor sets the orders and the layout, and each worker takes them up
  * between two blocks, also for the packets that are already queued.
  *
  * <p>A new number of workers is a hand-over of shards. The capture thread marks the place in every ring and routes by the
  * new owners at once. Each worker finishes what came before its mark, and none goes on until all have.
  */
 final class Crew {
+    /** A plan, and the model and the profile that it speaks of. */
+    record Orders(Roster roster, Profile profile, Plan plan) {
+        Orders with(Plan other) {
+            return new Orders(roster, profile, other);
+        }
+    }
+
     /** @param absent how many workers are yet to reach their mark */
     record Handover(int workers, AtomicInteger absent) {
         boolean isComplete() {
@@ -23,7 +31,7 @@ final class Crew {
         }
     }
 
-    volatile Plan plan;
+    volatile Orders orders;
     volatile TableLayout layout;
 
     private final int size;
@@ -34,11 +42,11 @@ final class Crew {
     private boolean marked = true;
 
     /** @param size how many workers there are, at work or not */
-    Crew(int size, Plan plan, TableLayout layout) {
+    Crew(int size, Orders orders, TableLayout layout) {
         this.size = size;
-        this.plan = plan;
+        this.orders = orders;
         this.layout = layout;
-        latest = new Handover(plan.workers(), new AtomicInteger());
+        latest = new Handover(orders.plan().workers(), new AtomicInteger());
     }
 
     /** For each worker's thread, as it starts. */
@@ -48,7 +56,7 @@ final class Crew {
 
     /** For the capture thread, between packets. */
     void handOverIfDue(Dispatcher dispatcher) {
-        int wanted = plan.workers();
+        int wanted = orders.plan().workers();
         if (wanted != latest.workers() && (!marked || latest.isComplete())) {
             latest = new Handover(wanted, new AtomicInteger(size));
             marked = false;

@@ -4,7 +4,7 @@ import io.flowtell.encoder.Flow;
 import io.flowtell.encoder.FlowBatch;
 import io.flowtell.encoder.FlowListener;
 import io.flowtell.inference.BatchClassifier;
-import io.flowtell.inference.Model;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -17,38 +17,50 @@ final class FlowClassifier implements FlowListener {
         void onScored(int rows, long ns, boolean first);
     }
 
-    private final Model model;
     private final VerdictSink sink;
     private final Timer timer;
-    private final long[] verdicts;
+    private final VerdictNames names;
+    private final Tally verdicts = new Tally();
+    private Roster roster;
     private int classifier;
     private int batchSize;
     private @Nullable BatchClassifier current;
     private boolean unflushed;
 
     /** @param classifier its place among the model's */
-    FlowClassifier(Model model, int classifier, int batchSize, VerdictSink sink, Timer timer) {
-        this.model = model;
+    FlowClassifier(Roster roster, int classifier, int batchSize, VerdictSink sink, Timer timer) {
+        this.roster = roster;
+        names = roster.names;
         this.classifier = classifier;
         this.batchSize = batchSize;
         this.sink = sink;
         this.timer = timer;
-        verdicts = new long[model.classifiers().size()];
     }
 
     /** Applies from the next batch. The old scorer's memory is given up now, and the new one's taken then. */
-    void use(int newClassifier, int newBatchSize) {
+    void use(Roster newRoster, int newClassifier, int newBatchSize) {
+        roster = newRoster;
         classifier = newClassifier;
         batchSize = newBatchSize;
         current = null;
     }
 
-    /** Adds to the count of each classifier, by name. */
+    /** Adds to the count of each classifier, by name. Any thread may call it. */
     void addVerdictCounts(Map<String, Long> counts) {
-        for (int i = 0; i < verdicts.length; i++) {
-            String name = model.classifiers().get(i).name();
-            counts.put(name, counts.getOrDefault(name, 0L) + verdicts[i]);
+        List<String> classifiers = names.classifiers();
+        for (int i = 0; i < classifiers.size(); i++) {
+            counts.put(classifiers.get(i), counts.getOrDefault(classifiers.get(i), 0L) + verdicts.get(i));
         }
+    }
+
+    @Override
+    public boolean countsTraffic() {
+        return sink.countsTraffic();
+    }
+
+    @Override
+    public void onTraffic(int label, long packets, long bytes) {
+        sink.onTraffic(label, packets, bytes);
     }
 
     @Override
@@ -56,14 +68,15 @@ final class FlowClassifier implements FlowListener {
         long startNs = System.nanoTime();
         boolean first = current == null;
         if (current == null) {
-            current = new BatchClassifier(model, classifier, batchSize);
+            current = roster.newClassifier(classifier, batchSize);
         }
         current.classify(batch);
         timer.onScored(batch.size(), System.nanoTime() - startNs, first);
-        verdicts[classifier] += batch.size();
         unflushed = true;
         for (int row = 0; row < batch.size(); row++) {
-            sink.onVerdict(batch.flow(row));
+            Flow flow = batch.flow(row);
+            sink.onVerdict(flow);
+            verdicts.add(flow.classifier(), 1);
         }
     }
 

@@ -1,41 +1,42 @@
 package io.flowtell.pipeline;
 
 import io.flowtell.encoder.Flow;
-import io.flowtell.inference.Model;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Adds up flows, packets and bytes for each label. */
 public final class LabelTotals {
     /** Bytes are whole IP packets. */
     public record Total(String label, long flows, long packets, long bytes) {}
 
-    private final List<String> labels;
-    private final List<Counts> workers = new ArrayList<>();
+    private final VerdictNames names;
+    private final List<Counts> workers = new CopyOnWriteArrayList<>();
 
-    public LabelTotals(Model model) {
-        labels = model.verdictLabels();
+    public LabelTotals(VerdictNames names) {
+        this.names = names;
     }
 
     /** A sink for one more worker. */
     public VerdictSink newSink() {
-        Counts counts = new Counts(labels.size());
+        Counts counts = new Counts(new Tally(), new Tally(), new Tally());
         workers.add(counts);
         return counts;
     }
 
-    /** The labels that some flow got, most bytes first. Call it between replays. */
+    /** The labels that some flow got, most bytes first. Any thread may ask; the totals are exact between runs. */
     public List<Total> totals() {
+        List<String> labels = names.labels();
         List<Total> totals = new ArrayList<>();
         for (int label = 0; label < labels.size(); label++) {
             long flows = 0;
             long packets = 0;
             long bytes = 0;
             for (Counts counts : workers) {
-                flows += counts.flows[label];
-                packets += counts.packets[label];
-                bytes += counts.bytes[label];
+                flows += counts.flows.get(label);
+                packets += counts.packets.get(label);
+                bytes += counts.bytes.get(label);
             }
             if (flows > 0) {
                 totals.add(new Total(labels.get(label), flows, packets, bytes));
@@ -45,22 +46,21 @@ public final class LabelTotals {
         return totals;
     }
 
-    private static final class Counts implements VerdictSink {
-        private final long[] flows;
-        private final long[] packets;
-        private final long[] bytes;
-
-        Counts(int labels) {
-            flows = new long[labels];
-            packets = new long[labels];
-            bytes = new long[labels];
+    private record Counts(Tally flows, Tally packets, Tally bytes) implements VerdictSink {
+        @Override
+        public void onVerdict(Flow flow) {
+            flows.add(flow.label(), 1);
         }
 
         @Override
-        public void onRecord(Flow flow) {
-            flows[flow.label()] += flow.isContinued() ? 0 : 1;
-            packets[flow.label()] += flow.packets();
-            bytes[flow.label()] += flow.bytes();
+        public boolean countsTraffic() {
+            return true;
+        }
+
+        @Override
+        public void onTraffic(int label, long morePackets, long moreBytes) {
+            packets.add(label, morePackets);
+            bytes.add(label, moreBytes);
         }
     }
 }

@@ -15,14 +15,17 @@ import java.util.List;
  * @param profile the combinations that the pipeline has room for
  */
 record LiveBudget(Footprint footprint, Profile profile) {
+    private static final long LEAST_BYTES_FOR_RESERVE = 32 << 20;
+
     /**
      * A waiting flow keeps what any classifier needs. If the budget has no room for that, the best classifiers are left out.
      *
      * @param budgetBytes what the system can spare of the settings' memory
      * @throws IllegalArgumentException if nothing fits
      */
-    static LiveBudget fit(Model model, Profile profile, Goal goal, PipelineSettings settings, long budgetBytes) {
-        List<Combination> allowed = goal.narrow(profile).combinations();
+    static LiveBudget fit(Model model, Scheduling scheduling, PipelineSettings settings, long budgetBytes) {
+        List<Combination> allowed =
+                scheduling.goal().narrow(scheduling.profile()).combinations();
         long least = 0;
         for (int first = 0; first <= allowed.getLast().classifier(); first++) {
             int best = first;
@@ -36,6 +39,7 @@ record LiveBudget(Footprint footprint, Profile profile) {
             long smallest = smallestBytes(served);
             long needed = Footprint.leastBytes(model.rules(), needs, true, smallest);
             if (needed <= budgetBytes) {
+                needs = budgetBytes >= LEAST_BYTES_FOR_RESERVE ? needs.or(scheduling.reserve()) : needs;
                 Footprint footprint =
                         Footprint.fit(settings.withMemoryBytes(budgetBytes), model.rules(), needs, true, _ -> smallest);
                 return new LiveBudget(
@@ -44,6 +48,23 @@ record LiveBudget(Footprint footprint, Profile profile) {
             least = first == 0 ? needed : Math.min(least, needed);
         }
         throw Footprint.tooLittle(settings.memoryBytes(), budgetBytes, least);
+    }
+
+    /**
+     * The same footprint for another model.
+     *
+     * @throws IllegalArgumentException if the flows in the table would be of no use to it
+     */
+    LiveBudget serving(Model model, Profile measured, Goal goal) {
+        if (!model.rules().equals(footprint.rules())) {
+            throw new IllegalArgumentException("it has other flow rules than the running model; restart to use it");
+        }
+        if (!goal.narrow(model).needs().or(footprint.needs()).equals(footprint.needs())) {
+            throw new IllegalArgumentException("it reads more packets than this run keeps; restart to use it");
+        }
+        return new LiveBudget(
+                footprint,
+                goal.narrow(measured).where(combination -> combination.batchSize() <= footprint.batchSize()));
     }
 
     /** Rings keep their size, so a running pipeline cannot shrink below this. */
@@ -66,6 +87,8 @@ record LiveBudget(Footprint footprint, Profile profile) {
     long tableBytes(long budgetBytes) {
         return budgetBytes - footprint.fixedBytes() - workerBytes(budgetBytes);
     }
+
+    
 
     private static long smallestBytes(Profile profile) {
         return profile.combinations().stream()

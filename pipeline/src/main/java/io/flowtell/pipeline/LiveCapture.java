@@ -52,8 +52,8 @@ final class LiveCapture implements PacketHandler {
     }
 
     @Override
-    public void onDropped(DropReason reason) {
-        dispatcher.onDropped(reason);
+    public void onDropped(DropReason reason, long packets) {
+        dispatcher.onDropped(reason, packets);
     }
 
     private void afterFlush() {

@@ -4,10 +4,12 @@ import io.flowtell.capture.PacketHandler;
 import io.flowtell.capture.PacketSource;
 import io.flowtell.inference.Model;
 import io.flowtell.scheduler.Conditions;
+import io.flowtell.scheduler.Goal;
 import io.flowtell.scheduler.HostMemory;
 import io.flowtell.scheduler.MemoryGovernor;
 import io.flowtell.scheduler.Plan;
 import io.flowtell.scheduler.Policy;
+import io.flowtell.scheduler.Profile;
 import io.flowtell.scheduler.Scheduler;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -34,6 +36,9 @@ public final class LivePipeline implements AutoCloseable {
     private final Conductor conductor;
     private final LiveCapture capture;
     private final long mostBytes;
+    private final VerdictNames names;
+    private final Goal goal;
+    private final LiveBudget shares;
 
     /**
      * Starts the threads.
@@ -44,8 +49,19 @@ public final class LivePipeline implements AutoCloseable {
      * @throws IllegalArgumentException if the memory is too little, naming the least that would do
      */
     public LivePipeline(Model model, PipelineSettings settings, Scheduling scheduling, Supplier<VerdictSink> sinks) {
+        this(model, new VerdictNames(model), settings, scheduling, sinks);
+    }
+
+    /** With the names that the sinks go by, which {@link #replaceModel} adds to. */
+    public LivePipeline(
+            Model model,
+            VerdictNames names,
+            PipelineSettings settings,
+            Scheduling scheduling,
+            Supplier<VerdictSink> sinks) {
         this(
                 model,
+                names,
                 settings,
                 scheduling,
                 sinks,
@@ -55,17 +71,20 @@ public final class LivePipeline implements AutoCloseable {
 
     LivePipeline(
             Model model,
+            VerdictNames names,
             PipelineSettings settings,
             Scheduling scheduling,
             Supplier<VerdictSink> sinks,
             int cores,
             LongSupplier spareBytes) {
+        this.names = names;
+        goal = scheduling.goal();
+        Roster roster = new Roster(model, names);
         // The system refuses to reserve more than it has, even untouched.
         mostBytes = MemoryGovernor.budget(settings.memoryBytes(), new HostMemory().totalBytes());
         long budgetBytes = MemoryGovernor.budget(mostBytes, spareBytes.getAsLong());
         int workers = Math.clamp(settings.workers(), 1, cores);
-        LiveBudget shares = LiveBudget.fit(
-                model, scheduling.profile(), scheduling.goal(), settings.withWorkers(workers), budgetBytes);
+        shares = LiveBudget.fit(model, scheduling, settings.withWorkers(workers), budgetBytes);
         Footprint footprint = shares.footprint();
         Scheduler scheduler = new Scheduler(
                 new Policy(shares.profile(), scheduling.goal()),
@@ -78,7 +97,7 @@ public final class LivePipeline implements AutoCloseable {
         for (int i = 0; i < footprint.workers(); i++) {
             meters.add(new WorkMeter());
             classifiers.add(new FlowClassifier(
-                    model,
+                    roster,
                     plan.combination().classifier(),
                     plan.combination().batchSize(),
                     sinks.get(),
@@ -88,14 +107,15 @@ public final class LivePipeline implements AutoCloseable {
         stages = new Stages(footprint, offHeapBytes, classifiers, plan.workers(), settings.hashSeed());
         try {
             memory = new MemoryFollower(shares, stages, spareBytes, mostBytes, budgetBytes);
-            crew = new Crew(footprint.workers(), plan, memory.layout());
+            crew = new Crew(footprint.workers(), new Crew.Orders(roster, shares.profile(), plan), memory.layout());
             long flushIntervalNs = scheduling.goal().maxLatency().toNanos() / FLUSHES_PER_MAX_LATENCY;
-            LiveWorker.Setting setting = new LiveWorker.Setting(model, shares.profile(), crew, flushIntervalNs);
+
             capture = new LiveCapture(stages, crew, flushIntervalNs);
-            conductor = new Conductor(stages, meters, setting, scheduler, memory, cores, scheduling.listener());
+            conductor = new Conductor(stages, meters, crew, scheduler, memory, cores, scheduling);
             for (int i = 0; i < footprint.workers(); i++) {
                 stages.threads.startSleeping(
-                        new LiveWorker(i, setting, stages, classifiers.get(i), meters.get(i)), WORKER_SLEEP_NS);
+                        new LiveWorker(i, crew, stages, classifiers.get(i), meters.get(i), flushIntervalNs),
+                        WORKER_SLEEP_NS);
             }
             stages.threads.startSleeping(conductor, Conductor.INTERVAL_NS);
         } catch (RuntimeException | Error e) {
@@ -119,7 +139,23 @@ public final class LivePipeline implements AutoCloseable {
 
     /** The scheduler's present choice. Any thread may ask. */
     public Plan plan() {
-        return crew.plan;
+        return crew.orders.plan();
+    }
+
+    /**
+     * Has another model decide the flows from some milliseconds on. No packet and no flow is lost, and decided flows keep
+     * their labels. Any thread may call it.
+     *
+     * @throws IllegalArgumentException if it has other flow rules, or reads more than the table keeps
+     */
+    public void replaceModel(Model model, Profile profile) {
+        LiveBudget next = shares.serving(model, profile, goal);
+        conductor.replaceModel(new Conductor.Replacement(new Roster(model, names), next));
+    }
+
+    /** What it may use now, which is less than the settings' memory while the system is short. Any thread may ask. */
+    public long budgetBytes() {
+        return memory.budgetBytes();
     }
 
     /**
@@ -135,7 +171,7 @@ public final class LivePipeline implements AutoCloseable {
         return stages.budget.residentBytes();
     }
 
-    /** The totals of all runs so far. */
+    /** The totals of all runs so far. Any thread may ask; during a run they are recent, and need not add up. */
     public Statistics statistics() {
         return stages.statistics(conductor.switches.get());
     }

@@ -3,12 +3,9 @@ package io.flowtell.pipeline;
 import io.flowtell.encoder.FlowCounter;
 import io.flowtell.encoder.FlowTable;
 import io.flowtell.encoder.TableLayout;
-import io.flowtell.inference.Model;
 import io.flowtell.ringbuffer.BlockRing;
 import io.flowtell.ringbuffer.HeaderBlock;
 import io.flowtell.scheduler.Combination;
-import io.flowtell.scheduler.Plan;
-import io.flowtell.scheduler.Profile;
 import org.agrona.concurrent.Agent;
 import org.jspecify.annotations.Nullable;
 
@@ -20,17 +17,14 @@ final class LiveWorker implements Agent, BlockRing.Handler {
     /** Fitting a shard can take a millisecond or two, so a busy worker does one at a time between its blocks. */
     private static final long FITTING_INTERVAL_NS = 5_000_000;
 
-    /** What all workers of a pipeline have in common. */
-    record Setting(Model model, Profile profile, Crew crew, long flushIntervalNs) {}
-
     private final int number;
-    private final Setting setting;
+    private final long flushIntervalNs;
     private final Crew crew;
     private final BlockRing ring;
     private final FlowTable table;
     private final FlowClassifier classifier;
     private final WorkMeter meter;
-    private @Nullable Combination combination;
+    private Crew.@Nullable Orders adopted;
     private Crew.@Nullable Handover awaited;
     private @Nullable TableLayout fitted;
     private boolean handledBlocks;
@@ -38,10 +32,10 @@ final class LiveWorker implements Agent, BlockRing.Handler {
     private long lastFittingNs = lastFlushNs;
     private long verdictsAtFlush;
 
-    LiveWorker(int number, Setting setting, Stages stages, FlowClassifier classifier, WorkMeter meter) {
+    LiveWorker(int number, Crew crew, Stages stages, FlowClassifier classifier, WorkMeter meter, long flushIntervalNs) {
         this.number = number;
-        this.setting = setting;
-        crew = setting.crew();
+        this.crew = crew;
+        this.flushIntervalNs = flushIntervalNs;
         ring = stages.rings.get(number);
         table = stages.tables.get(number);
         this.classifier = classifier;
@@ -59,9 +53,9 @@ final class LiveWorker implements Agent, BlockRing.Handler {
         if (awaited != null && !tryTakeShards(awaited)) {
             return 0;
         }
-        Plan plan = crew.plan;
-        if (!plan.combination().equals(combination)) {
-            adopt(plan.combination());
+        Crew.Orders orders = crew.orders;
+        if (!orders.equals(adopted)) {
+            adopt(orders);
         }
         if (ring.poll(this) > 0) {
             handledBlocks = true;
@@ -102,22 +96,24 @@ final class LiveWorker implements Agent, BlockRing.Handler {
         fitted = null;
         if (number >= handover.workers()) {
             // Taking the plan up again frees the scorer.
-            combination = null;
+            adopted = null;
         }
         return true;
     }
 
     /** The flows in the batch are ready only for the old classifier, so it still decides them. */
-    private void adopt(Combination wanted) {
-        table.decideAt(setting.model().classifiers().get(wanted.classifier()).needs(), wanted.batchSize());
-        classifier.use(wanted.classifier(), wanted.batchSize());
-        meter.expect(setting.profile().decisionNsByRows(wanted));
-        combination = wanted;
+    private void adopt(Crew.Orders orders) {
+        Combination wanted = orders.plan().combination();
+        table.decideAt(
+                orders.roster().model.classifiers().get(wanted.classifier()).needs(), wanted.batchSize());
+        classifier.use(orders.roster(), wanted.classifier(), wanted.batchSize());
+        meter.expect(orders.profile().decisionNsByRows(wanted));
+        adopted = orders;
     }
 
     /** For a ring that is never empty. A batch is left to fill as long as batches do fill. */
     private void doWhatIsOverdue(long nowNs) {
-        if (nowNs - lastFlushNs >= setting.flushIntervalNs()) {
+        if (nowNs - lastFlushNs >= flushIntervalNs) {
             flush(verdicts() == verdictsAtFlush);
         }
         if (nowNs - lastFittingNs >= FITTING_INTERVAL_NS) {

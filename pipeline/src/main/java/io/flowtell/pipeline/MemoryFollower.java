@@ -11,11 +11,11 @@ final class MemoryFollower {
     /** Any thread may set it. */
     volatile long limitBytes;
 
-    private final LiveBudget shares;
+    private LiveBudget shares;
     private final Stages stages;
     private final LongSupplier spareBytes;
     private final MemoryGovernor governor;
-    private long budgetBytes;
+    private volatile long budgetBytes;
     private long workerBytes;
     private TableLayout layout;
     private boolean released;
@@ -31,6 +31,22 @@ final class MemoryFollower {
         workerBytes = shares.workerBytes(budgetBytes);
         layout = stages.tableMemory.layout(shares.tableBytes(budgetBytes));
         released = budgetBytes == limitBytes;
+    }
+
+    /** Any thread may ask. */
+    long budgetBytes() {
+        return budgetBytes;
+    }
+
+    /** Whether the latest change is complete. */
+    boolean isSettled() {
+        return released;
+    }
+
+    /** For another model, once {@link #isSettled}. */
+    void divideBy(LiveBudget newShares) {
+        shares = newShares;
+        divide(Math.max(shares.leastBytes(), budgetBytes));
     }
 
     /** What the workers' plan may take. */
@@ -57,10 +73,14 @@ final class MemoryFollower {
                 governor.update(nowNs, limitBytes, spareBytes.getAsLong(), stages.budget::residentBytes));
         if (wanted != budgetBytes) {
             listener.onBudget(budgetBytes, wanted);
-            budgetBytes = wanted;
-            workerBytes = shares.workerBytes(wanted);
-            layout = stages.tableMemory.layout(shares.tableBytes(wanted));
-            released = false;
+            divide(wanted);
         }
+    }
+
+    private void divide(long bytes) {
+        budgetBytes = bytes;
+        workerBytes = shares.workerBytes(bytes);
+        layout = stages.tableMemory.layout(shares.tableBytes(bytes));
+        released = false;
     }
 }

@@ -124,8 +124,8 @@ public final class NprintExport {
         }
 
         @Override
-        public void onDropped(DropReason reason) {
-            counts.addDropped(reason, 1);
+        public void onDropped(DropReason reason, long packets) {
+            counts.addDropped(reason, packets);
         }
     }
 }

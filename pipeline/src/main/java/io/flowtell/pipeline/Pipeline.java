@@ -52,6 +52,7 @@ public final class Pipeline implements AutoCloseable {
      */
     public static Pipeline classifying(Model model, PipelineSettings settings, Supplier<VerdictSink> sinks) {
         long budget = budget(settings);
+        Roster roster = new Roster(model, new VerdictNames(model));
         long leastOfAll = Long.MAX_VALUE;
         for (int i = 0; i < model.classifiers().size(); i++) {
             int number = i;
@@ -68,7 +69,7 @@ public final class Pipeline implements AutoCloseable {
                                 needs,
                                 scorerBytes,
                                 batchSize -> new FlowClassifier(
-                                        model, number, batchSize, sinks.get(), FlowClassifier.UNTIMED)));
+                                        roster, number, batchSize, sinks.get(), FlowClassifier.UNTIMED)));
             }
             leastOfAll = Math.min(leastOfAll, least);
         }

@@ -8,6 +8,7 @@ import io.flowtell.encoder.FlowCounter;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -38,6 +39,17 @@ public record Statistics(
             dropped.put(reason, counts.dropped(reason));
         }
         return new Statistics(counts.read(), counters, skipped, dropped, classifiers, switches);
+    }
+
+    /** The sum of two pipelines' counts. */
+    public Statistics plus(Statistics other) {
+        return new Statistics(
+                packets + other.packets,
+                sum(counters, other.counters),
+                sum(skipped, other.skipped),
+                sum(dropped, other.dropped),
+                sum(classifiers, other.classifiers),
+                switches + other.switches);
     }
 
     public long count(FlowCounter counter) {
@@ -73,6 +85,13 @@ public record Statistics(
             lines.add("dropped " + lost + " packets, which came faster than the workers could take them; "
                     + count(FlowCounter.DAMAGED) + " flows that lost some are labelled unknown");
         }
+        long unseen = dropped.getOrDefault(DropReason.KERNEL, 0L)
+                + dropped.getOrDefault(DropReason.INTERFACE, 0L)
+                + dropped.getOrDefault(DropReason.BYPASSED, 0L);
+        if (unseen > 0) {
+            lines.add("the kernel or the interface had no room for " + unseen
+                    + " packets; flows that lost some may be mislabelled");
+        }
         return lines;
     }
 
@@ -93,6 +112,12 @@ public record Statistics(
         writeCounts(json, "classifiers", classifiers, Function.identity());
         json.writeNumberField("switches", switches);
         json.writeEndObject();
+    }
+
+    private static <K> Map<K, Long> sum(Map<K, Long> counts, Map<K, Long> more) {
+        Map<K, Long> sum = new LinkedHashMap<>(counts);
+        more.forEach((key, count) -> sum.merge(key, count, Long::sum));
+        return sum;
     }
 
     private static <K> void writeCounts(

@@ -1,12 +1,11 @@
 package io.flowtell.pipeline;
 
-import io.flowtell.inference.Model;
 import java.io.IOException;
 import java.nio.channels.WritableByteChannel;
 
 /** One stream of verdict rows that all workers write to. Rows stay whole; their order is not defined. */
 public final class VerdictOutput {
-    private final Model model;
+    private final VerdictNames names;
     private final VerdictFormat format;
     private final boolean atEnd;
     private final SharedChannel channel;
@@ -15,20 +14,25 @@ public final class VerdictOutput {
      * @param atEnd whether a row is written when its flow ends, with its counters, and not when it is decided
      * @param channel blocking; it stays the caller's to close
      */
-    public VerdictOutput(Model model, VerdictFormat format, boolean atEnd, WritableByteChannel channel) {
-        this.model = model;
+    public VerdictOutput(VerdictNames names, VerdictFormat format, boolean atEnd, WritableByteChannel channel) {
+        this.names = names;
         this.format = format;
         this.atEnd = atEnd;
         this.channel = new SharedChannel(channel);
     }
 
+    /** What a file of such rows starts with. */
+    public static String header(VerdictFormat format, boolean atEnd) {
+        return format.header(VerdictWriter.columns(atEnd));
+    }
+
     /** Call it once, before the first replay. */
     public void writeHeader() throws IOException {
-        channel.write(format.header(VerdictWriter.columns(atEnd)));
+        channel.write(header(format, atEnd));
     }
 
     /** A sink for one more worker. */
     public VerdictSink newSink() {
-        return new VerdictWriter(model, format, atEnd, channel::writeUnchecked);
+        return new VerdictWriter(names, format, atEnd, channel::writeUnchecked);
     }
 }

@@ -1,19 +1,35 @@
 package io.flowtell.pipeline;
 
 import io.flowtell.encoder.Flow;
-import io.flowtell.inference.Model;
+import java.util.List;
 
 /**
- * Takes one worker's labelled flows, on that worker's thread. A flow is valid only during the call, and its {@link
- * Flow#label} indexes {@link Model#verdictLabels}, its {@link Flow#classifier} {@link Model#classifiers}. An exception ends the run.
+ * Takes one worker's labelled flows, on that worker's thread. A flow is valid only during the call, and {@link
+ * VerdictNames} explains its numbers. An exception ends the run.
  */
 public interface VerdictSink {
-    /** Once for every flow, when it is decided. Its counters and duration are not final, and not repeatable. */
+    /**
+     * Once for every flow, when it is decided. Its counters and duration are not final, and not repeatable. A sink that calls
+     * {@link Flow#decide} here overrules the classifier.
+     */
     default void onVerdict(Flow flow) {}
 
     /** When the flow ends, after its verdict, and whenever an active timeout cuts a record of it. */
     default void onRecord(Flow flow) {}
 
+    /** Whether to call {@link #onTraffic}, which costs a little for each packet. Asked once. */
+    default boolean countsTraffic() {
+        return false;
+    }
+
+    /** Every packet of every flow, once: those up to the verdict just after it, and later ones as they come. */
+    default void onTraffic(int label, long packets, long bytes) {}
+
     /** Nothing more is coming for now: pass on whatever is buffered. */
     default void flush() {}
+
+    /** One sink that passes everything to each of these, in order. */
+    static VerdictSink all(List<VerdictSink> sinks) {
+        return sinks.size() == 1 ? sinks.getFirst() : new SinkChain(sinks);
+    }
 }

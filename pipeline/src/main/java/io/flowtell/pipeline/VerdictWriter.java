@@ -2,7 +2,6 @@ package io.flowtell.pipeline;
 
 import io.flowtell.capture.IpProtocol;
 import io.flowtell.encoder.Flow;
-import io.flowtell.inference.Model;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.Consumer;
@@ -31,7 +30,11 @@ final class VerdictWriter implements VerdictSink {
     private static final int FIXED_ROW_BYTES = 1024;
 
     private final boolean atEnd;
-    private final TextBuffer text;
+    private final VerdictNames names;
+    private final VerdictFormat format;
+    private final Consumer<ByteBuffer> output;
+    private final String[] before = new String[COLUMNS.size()];
+    private TextBuffer text;
 
     // Each holds all the fixed text between two values that vary.
     private final TextBuffer.Literal beforeTime;
@@ -40,16 +43,18 @@ final class VerdictWriter implements VerdictSink {
     private final TextBuffer.Literal beforeServer;
     private final TextBuffer.Literal beforeServerPort;
     private final TextBuffer.Literal[] protocols = new TextBuffer.Literal[256];
-    private final TextBuffer.Literal[] labelsBeforeConfidence;
+    private TextBuffer.Literal[] labelsBeforeConfidence;
     private final TextBuffer.Literal beforePackets;
-    private final TextBuffer.Literal[] classifiers;
+    private TextBuffer.Literal[] classifiers;
     private final TextBuffer.Literal[] beforeCounters = new TextBuffer.Literal[COLUMNS.size() - VERDICT_COLUMNS];
     private final TextBuffer.Literal rowEnd;
 
     /** @param output takes whole rows, and must have consumed them when it returns */
-    VerdictWriter(Model model, VerdictFormat format, boolean atEnd, Consumer<ByteBuffer> output) {
+    VerdictWriter(VerdictNames names, VerdictFormat format, boolean atEnd, Consumer<ByteBuffer> output) {
+        this.names = names;
+        this.format = format;
         this.atEnd = atEnd;
-        String[] before = new String[COLUMNS.size()];
+        this.output = output;
         for (int column = 0; column < before.length; column++) {
             before[column] = format.before(COLUMNS.get(column), column == 0);
         }
@@ -62,26 +67,12 @@ final class VerdictWriter implements VerdictSink {
         for (int protocol = 0; protocol < protocols.length; protocol++) {
             protocols[protocol] = literal(before[5], quote, IpProtocol.name(protocol), quote);
         }
-        List<String> labels = model.verdictLabels();
-        labelsBeforeConfidence = new TextBuffer.Literal[labels.size()];
-        int longestLabel = 0;
-        for (int label = 0; label < labels.size(); label++) {
-            labelsBeforeConfidence[label] = literal(before[6], format.text(labels.get(label)), before[7]);
-            longestLabel = Math.max(longestLabel, labelsBeforeConfidence[label].length());
-        }
         beforePackets = literal(before[8]);
-        classifiers = new TextBuffer.Literal[model.classifiers().size()];
-        int longestName = 0;
-        for (int i = 0; i < classifiers.length; i++) {
-            classifiers[i] =
-                    literal(before[9], format.text(model.classifiers().get(i).name()));
-            longestName = Math.max(longestName, classifiers[i].length());
-        }
         for (int i = 0; i < beforeCounters.length; i++) {
             beforeCounters[i] = literal(before[VERDICT_COLUMNS + i]);
         }
         rowEnd = literal(format.rowEnd());
-        text = new TextBuffer(FIXED_ROW_BYTES + longestLabel + longestName, output);
+        learnNames();
     }
 
     static List<String> columns(boolean atEnd) {
@@ -114,7 +105,30 @@ final class VerdictWriter implements VerdictSink {
         text.flush();
     }
 
+    /** The buffer must have room for the longest. */
+    private void learnNames() {
+        List<String> labels = names.labels();
+        labelsBeforeConfidence = new TextBuffer.Literal[labels.size()];
+        int longestLabel = 0;
+        for (int i = 0; i < labelsBeforeConfidence.length; i++) {
+            labelsBeforeConfidence[i] = literal(before[6], format.text(labels.get(i)), before[7]);
+            longestLabel = Math.max(longestLabel, labelsBeforeConfidence[i].length());
+        }
+        List<String> classifierNames = names.classifiers();
+        classifiers = new TextBuffer.Literal[classifierNames.size()];
+        int longestName = 0;
+        for (int i = 0; i < classifiers.length; i++) {
+            classifiers[i] = literal(before[9], format.text(classifierNames.get(i)));
+            longestName = Math.max(longestName, classifiers[i].length());
+        }
+        text = new TextBuffer(FIXED_ROW_BYTES + longestLabel + longestName, output);
+    }
+
     private void putVerdict(Flow flow, long packets) {
+        if (flow.label() >= labelsBeforeConfidence.length || flow.classifier() >= classifiers.length) {
+            text.flush();
+            learnNames();
+        }
         text.put(beforeTime).putTimestamp(flow.firstTimestampNs()).put(beforeClient);
         putAddress(flow, flow.client());
         text.put(beforeClientPort).putNumber(flow.port(flow.client())).put(beforeServer);

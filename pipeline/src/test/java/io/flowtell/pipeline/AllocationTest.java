@@ -41,7 +41,7 @@ class AllocationTest {
                 Pipeline pipeline = Pipeline.classifying(
                         Runs.MODEL,
                         Runs.SMALL.withWorkers(workers).withBatchSize(1),
-                        new VerdictOutput(Runs.MODEL, format, atEnd, channel)::newSink);
+                        new VerdictOutput(new VerdictNames(Runs.MODEL), format, atEnd, channel)::newSink);
                 CaptureFiles files = new CaptureFiles(warning -> {})) {
             long least = Long.MAX_VALUE;
             // The first round loads classes, and any round may meet a recompilation.

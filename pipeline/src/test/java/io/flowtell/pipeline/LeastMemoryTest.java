@@ -59,8 +59,14 @@ class LeastMemoryTest {
 
     @Test
     void aFullHostIsNamedAsTheCause() {
-        assertThatThrownBy(() ->
-                        new LivePipeline(POOL, settings(1, 1 << 30), SCHEDULING, () -> IGNORING, 1, () -> 1 << 20))
+        assertThatThrownBy(() -> new LivePipeline(
+                        POOL,
+                        new VerdictNames(POOL),
+                        settings(1, 1 << 30),
+                        SCHEDULING,
+                        () -> IGNORING,
+                        1,
+                        () -> 1 << 20))
                 .hasMessageMatching("the host or the cgroup can spare only 460K .* at least \\d+K");
     }
 

@@ -108,8 +108,8 @@ class LivePipelineTest implements VerdictSink, ScheduleListener {
                 .data(1, 2, 3)
                 .packets();
         List<TestPacket> first = Conversation.udp().data(1, 2, 3, 4, 5, 6).packets();
-        try (LivePipeline pipeline =
-                new LivePipeline(POOL, SETTINGS, SCHEDULING, () -> sink, 1, LivePipelineTest::ample)) {
+        try (LivePipeline pipeline = new LivePipeline(
+                POOL, new VerdictNames(POOL), SETTINGS, SCHEDULING, () -> sink, 1, LivePipelineTest::ample)) {
             pipeline.run(source(handler -> {
                 handler.onFrame(victim.getFirst().frame());
                 first.forEach(packet -> handler.onFrame(packet.frame()));
@@ -239,7 +239,13 @@ class LivePipelineTest implements VerdictSink, ScheduleListener {
 
     private LivePipeline pipeline(Model model, Profile profile, LongSupplier spareBytes) {
         return new LivePipeline(
-                model, SETTINGS, new Scheduling(Goal.DEFAULT, profile, this), () -> this, 1, spareBytes);
+                model,
+                new VerdictNames(model),
+                SETTINGS,
+                new Scheduling(Goal.DEFAULT, profile, this),
+                () -> this,
+                1,
+                spareBytes);
     }
 
     private static long ample() {

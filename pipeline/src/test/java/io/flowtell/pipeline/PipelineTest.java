@@ -83,7 +83,7 @@ class PipelineTest {
         Path file = Files.write(
                 folder.resolve("damaged"),
                 Headers.join(Captures.pcap(Conversation.udp().data(1).packets()), Headers.hex("ff".repeat(16))));
-        LabelTotals totals = new LabelTotals(Runs.MODEL);
+        LabelTotals totals = new LabelTotals(new VerdictNames(Runs.MODEL));
 
         try (Pipeline pipeline = Pipeline.classifying(Runs.MODEL, Runs.SMALL.withWorkers(workers), totals::newSink);
                 CaptureFiles files = new CaptureFiles(warning -> {})) {
@@ -99,8 +99,8 @@ class PipelineTest {
     @CsvSource({"0, 1", "0, 40000", "1, 1", "1, 40000", "3, 40000"})
     void aFullDiskSurfacesFromReplay(int workers, int packets) throws IOException {
         IOException full = new IOException("No space left on device");
-        VerdictOutput output =
-                new VerdictOutput(Runs.MODEL, VerdictFormat.JSONL, false, Channels.newChannel(new OutputStream() {
+        VerdictOutput output = new VerdictOutput(
+                new VerdictNames(Runs.MODEL), VerdictFormat.JSONL, false, Channels.newChannel(new OutputStream() {
                     @Override
                     public void write(int value) throws IOException {
                         throw full;

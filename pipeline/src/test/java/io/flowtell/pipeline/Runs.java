@@ -56,7 +56,7 @@ final class Runs {
             Model model, PipelineSettings settings, VerdictFormat format, boolean atEnd, List<TestPacket> packets)
             throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        VerdictOutput output = new VerdictOutput(model, format, atEnd, Channels.newChannel(bytes));
+        VerdictOutput output = new VerdictOutput(new VerdictNames(model), format, atEnd, Channels.newChannel(bytes));
         output.writeHeader();
         replay(model, settings, output::newSink, packets);
         return bytes.toString(UTF_8);

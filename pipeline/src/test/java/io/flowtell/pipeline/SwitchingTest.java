@@ -63,15 +63,15 @@ class SwitchingTest {
         // The rings have room for all the packets, so none is dropped however the threads are run.
         PipelineSettings settings = new PipelineSettings(cores, 4L << 30, 256, seed);
         Statistics statistics;
-        try (LivePipeline pipeline =
-                new LivePipeline(POOL, settings, LiveRuns.SCHEDULING, () -> live, cores, () -> Long.MAX_VALUE)) {
+        try (LivePipeline pipeline = new LivePipeline(
+                POOL, new VerdictNames(POOL), settings, LiveRuns.SCHEDULING, () -> live, cores, () -> Long.MAX_VALUE)) {
             pipeline.run(LiveRuns.source(handler -> {
                 for (int i = 0; i < PACKETS.size(); i++) {
                     handler.onFrame(PACKETS.get(i).frame());
                     if (random.nextInt(150) == 0) {
                         int combination = random.nextInt(PROFILE.combinations().size());
-                        pipeline.crew.plan =
-                                new Plan(PROFILE.combinations().get(combination), 1 + random.nextInt(cores));
+                        pipeline.crew.orders = pipeline.crew.orders.with(
+                                new Plan(PROFILE.combinations().get(combination), 1 + random.nextInt(cores)));
                         handler.onPause();
                         LockSupport.parkNanos(random.nextInt(3) * 500_000L);
                     }

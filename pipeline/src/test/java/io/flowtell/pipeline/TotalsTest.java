@@ -29,7 +29,7 @@ class TotalsTest {
         Stream<Conversation> shortFlows = IntStream.range(0, 20)
                 .mapToObj(i -> Conversation.udp("192.0.2.7:" + (5000 + i), "192.0.2.2:53")
                         .data(12, -32));
-        LabelTotals totals = new LabelTotals(Runs.MODEL);
+        LabelTotals totals = new LabelTotals(new VerdictNames(Runs.MODEL));
 
         Runs.replay(
                 Runs.MODEL,
@@ -68,7 +68,7 @@ class TotalsTest {
         List<TestPacket> packets = new ArrayList<>(Traffic.random(1, 15_000));
         packets.add(100, packets.get(100).patch(12, "0806"));
         PipelineSettings settings = Runs.SMALL.withWorkers(workers);
-        LabelTotals totals = new LabelTotals(Runs.MODEL);
+        LabelTotals totals = new LabelTotals(new VerdictNames(Runs.MODEL));
 
         Statistics statistics = Runs.replay(Runs.MODEL, settings.withMemoryBytes(2 << 20), totals::newSink, packets);
 

@@ -80,8 +80,8 @@ public final class Dispatcher implements PacketHandler {
     }
 
     @Override
-    public void onDropped(DropReason reason) {
-        counts.addDropped(reason, 1);
+    public void onDropped(DropReason reason, long packets) {
+        counts.addDropped(reason, packets);
     }
 
     /**

@@ -132,7 +132,7 @@ class DispatcherTest {
         Dispatcher dispatcher = waiting(List.of(ring), false, () -> ring.poll(receiver));
 
         dispatcher.onFrame(TestPacket.of(LinkType.ETHERNET, new byte[60]).frame());
-        dispatcher.onDropped(DropReason.CUT_FILE);
+        dispatcher.onDropped(DropReason.CUT_FILE, 1);
         dispatcher.onPause();
         dispatcher.finish();
 

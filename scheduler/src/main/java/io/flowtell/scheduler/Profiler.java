@@ -41,7 +41,7 @@ public final class Profiler {
     private final InventedFlows flows;
     private final FlowTable table;
     private final Dispatcher dispatcher;
-    private final Stopwatch stopwatch = new Stopwatch();
+    private final Stopwatch stopwatch;
     private final Map<List<Integer>, Findings> findings = new HashMap<>();
 
     private static final class Findings {
@@ -51,6 +51,7 @@ public final class Profiler {
 
     private Profiler(Model model, MemoryBudget budget) {
         this.model = model;
+        stopwatch = new Stopwatch(model);
         PacketNeeds needs = model.needs();
         flows = new InventedFlows(needs);
         BlockRing ring = new BlockRing(budget, 1, needs.readsHeaders());
@@ -117,10 +118,15 @@ public final class Profiler {
     /** Weighs a turn's first batch, for which the scorer is made, and times the full ones after it. */
     private final class Stopwatch implements FlowListener {
         private final ThreadMXBean thread = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        private final int[] labelNumbers;
         private @Nullable BatchClassifier current;
         private int classifier;
         private int batchSize;
         private int timed;
+
+        Stopwatch(Model model) {
+            labelNumbers = new int[model.verdictLabels().size()];
+        }
 
         void begin(int newClassifier, int newBatchSize) {
             classifier = newClassifier;
@@ -137,7 +143,7 @@ public final class Profiler {
             Findings found = findings(classifier, batchSize);
             if (current == null) {
                 long before = thread.getCurrentThreadAllocatedBytes();
-                current = new BatchClassifier(model, classifier, batchSize);
+                current = new BatchClassifier(model, classifier, batchSize, labelNumbers, 0);
                 current.classify(batch);
                 found.heapBytes = Math.min(found.heapBytes, thread.getCurrentThreadAllocatedBytes() - before);
                 return;

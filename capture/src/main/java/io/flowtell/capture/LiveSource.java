@@ -1,0 +1,10 @@
+package io.flowtell.capture;
+
+/**
+ * A source whose packets come at their own pace. While none comes, it tells its handler of the silence every few
+ * milliseconds.
+ */
+public interface LiveSource extends PacketSource {
+    /** Makes the stream end soon, after the packets that have already come. Any thread may call it. */
+    void stop();
+}
