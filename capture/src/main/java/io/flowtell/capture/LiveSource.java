@@ -7,4 +7,9 @@ package io.flowtell.capture;
 public interface LiveSource extends PacketSource {
     /** Makes the stream end soon, after the packets that have already come. Any thread may call it. */
     void stop();
+
+    /** Why no packets can come at present; empty if they can. Any thread may ask. */
+    default String trouble() {
+        return "";
+    }
 }

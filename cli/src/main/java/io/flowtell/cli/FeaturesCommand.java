@@ -5,10 +5,12 @@ import io.flowtell.capture.DecodeRules;
 import io.flowtell.pipeline.NprintExport;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(name = "features", description = "Write features of captures as CSV, for other tools.", sortOptions = false)
 final class FeaturesCommand implements Callable<Integer> {
@@ -32,22 +34,26 @@ final class FeaturesCommand implements Callable<Integer> {
     @Option(names = "--keep-tunnels", description = DecodeOptions.KEEP_TUNNELS)
     private boolean keepTunnels;
 
+    @Parameters(paramLabel = "SOURCE", arity = "1..*", description = Sources.DESCRIPTION)
+    private List<Path> paths;
+
     @Mixin
-    private final Sources sources;
+    private StatsOption stats;
 
     private final Terminal terminal;
 
     FeaturesCommand(Terminal terminal) {
         this.terminal = terminal;
-        sources = new Sources(terminal);
     }
 
     @Override
     public Integer call() throws IOException {
-        try (CaptureFiles files = sources.open(null, null, outputFile);
+        Sources sources = new Sources(paths, terminal);
+        stats.check(new OutputChecks(sources.inputs, null), outputFile);
+        try (CaptureFiles files = sources.open();
                 Output output = new Output(outputFile, terminal)) {
             NprintExport export = new NprintExport(new DecodeRules(keepTunnels, false), output);
-            sources.read(() -> export.write(files), export::statistics);
+            sources.read(() -> export.write(files), export::statistics, stats);
         }
         return 0;
     }

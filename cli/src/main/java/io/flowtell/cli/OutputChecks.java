@@ -17,13 +17,13 @@ final class OutputChecks {
 
     OutputChecks(List<CaptureInput> captures, @Nullable Path model) {
         inputs = new ArrayList<>(captures);
-        besides(model);
+        besides(model == null ? List.of() : List.of(model));
     }
 
-    /** Protects one more input. Does nothing for null. */
-    OutputChecks besides(@Nullable Path input) {
-        if (input != null) {
-            inputs.add(new CaptureInput(input, true));
+    /** Protects more inputs. */
+    OutputChecks besides(List<Path> files) {
+        for (Path file : files) {
+            inputs.add(new CaptureInput(file, true));
         }
         return this;
     }

@@ -43,9 +43,9 @@ final class ProfileStore {
         format.write(profile, path());
     }
 
-    /** A named file must be right. A cache that is not must not stop a run, and gets a note instead. */
-    Profile loadOrEstimate(Consumer<String> notes) throws IOException {
-        if (named != null) {
+    /** A file that is not right gets a note, unless the user named it and {@code strict} is set. */
+    Profile loadOrEstimate(boolean strict, Consumer<String> notes) throws IOException {
+        if (named != null && strict) {
             return format.read(named);
         }
         try {

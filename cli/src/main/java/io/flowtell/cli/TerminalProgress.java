@@ -1,8 +1,6 @@
 package io.flowtell.cli;
 
 import io.flowtell.training.Progress;
-import java.io.Console;
-import java.util.Optional;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
@@ -15,8 +13,7 @@ final class TerminalProgress implements Progress, AutoCloseable {
     private static final int REDRAW_MILLIS = 200;
 
     private final Terminal terminal;
-    private final boolean interactive =
-            Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent();
+
     private @Nullable ProgressBar bar;
 
     TerminalProgress(Terminal terminal) {
@@ -26,7 +23,7 @@ final class TerminalProgress implements Progress, AutoCloseable {
     @Override
     public void onStage(String name, int steps) {
         close();
-        if (!interactive) {
+        if (!terminal.isInteractive()) {
             terminal.messages().println(name + " (" + steps + " steps)");
             return;
         }

@@ -19,7 +19,15 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     /** In order: each may depend only on those before it. */
     private static final String[] MODULES = Stream.of(
-                    "capture", "ringbuffer", "encoder", "inference", "scheduler", "pipeline", "training", "cli")
+                    "capture",
+                    "ringbuffer",
+                    "encoder",
+                    "inference",
+                    "scheduler",
+                    "pipeline",
+                    "service",
+                    "training",
+                    "cli")
             .map(module -> "io.flowtell." + module + "..")
             .toArray(String[]::new);
 

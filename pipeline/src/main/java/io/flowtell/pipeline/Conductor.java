@@ -31,6 +31,8 @@ final class Conductor implements Agent {
     /** The thread that reads the source. While none does, there is nothing to schedule. */
     volatile @Nullable Thread captureThread;
 
+    volatile double flowsPerSecond;
+
     final AtomicLong switches = new AtomicLong();
 
     private final List<BlockRing> rings;
@@ -85,7 +87,9 @@ final class Conductor implements Agent {
         memory.update(sample.nowNs(), listener);
         crew.layout = memory.layout();
         monitor.add(sample, scheduler.plan());
-        Switch change = scheduler.update(sample.nowNs(), monitor.conditions(memory.workerBytes()));
+        Conditions conditions = monitor.conditions(memory.workerBytes());
+        flowsPerSecond = conditions.flowsPerSecond();
+        Switch change = scheduler.update(sample.nowNs(), conditions);
         if (change != null) {
             crew.orders = crew.orders.with(change.to());
             switches.incrementAndGet();

@@ -13,6 +13,8 @@ import java.io.IOException;
 
 /** Finds the pace at which a capture brings a given number of flows a second. */
 public final class FlowRate {
+    private static final long LEAST_BYTES = 4 << 20;
+
     private static final FlowListener IGNORING = new FlowListener() {
         @Override
         public void onBatch(FlowBatch batch) {}
@@ -26,7 +28,9 @@ public final class FlowRate {
     /** Reads the source to count its packets and flows. */
     public static Pace pace(double flowsPerSecond, PacketSource source, FlowRules rules, PipelineSettings settings)
             throws IOException {
-        try (Pipeline census = new Pipeline(settings, rules, new PacketNeeds(0, 0), () -> IGNORING)) {
+        // A budget that is too small is for the paced run to refuse, with its own least.
+        PipelineSettings roomy = settings.withMemoryBytes(Math.max(settings.memoryBytes(), LEAST_BYTES));
+        try (Pipeline census = new Pipeline(roomy, rules, new PacketNeeds(0, 0), () -> IGNORING)) {
             try {
                 census.replay(source);
             } catch (CaptureException e) {

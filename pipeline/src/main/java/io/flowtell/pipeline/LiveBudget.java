@@ -88,8 +88,6 @@ record LiveBudget(Footprint footprint, Profile profile) {
         return budgetBytes - footprint.fixedBytes() - workerBytes(budgetBytes);
     }
 
-    
-
     private static long smallestBytes(Profile profile) {
         return profile.combinations().stream()
                 .filter(combination -> combination.batchSize() == 1)

@@ -11,13 +11,18 @@ final class LiveCapture implements PacketHandler {
     private final WorkerThreads threads;
     private final Crew crew;
     private final long flushIntervalNs;
-    private long lastFlushNs = System.nanoTime();
+    private volatile long lastFlushNs = System.nanoTime();
 
     LiveCapture(Stages stages, Crew crew, long flushIntervalNs) {
         dispatcher = stages.dispatcher;
         threads = stages.threads;
         this.crew = crew;
         this.flushIntervalNs = flushIntervalNs;
+    }
+
+    /** Any thread may ask. */
+    long lastFlushNs() {
+        return lastFlushNs;
     }
 
     /** A source that never pauses must not leave packets in a part-filled block. */

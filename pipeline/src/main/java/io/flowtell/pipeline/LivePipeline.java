@@ -38,6 +38,7 @@ public final class LivePipeline implements AutoCloseable {
     private final long mostBytes;
     private final VerdictNames names;
     private final Goal goal;
+    private final List<WorkMeter> meters = new ArrayList<>();
     private final LiveBudget shares;
 
     /**
@@ -92,7 +93,6 @@ public final class LivePipeline implements AutoCloseable {
                 System.nanoTime());
         Plan plan = scheduler.plan();
 
-        List<WorkMeter> meters = new ArrayList<>();
         List<FlowClassifier> classifiers = new ArrayList<>();
         for (int i = 0; i < footprint.workers(); i++) {
             meters.add(new WorkMeter());
@@ -151,6 +151,26 @@ public final class LivePipeline implements AutoCloseable {
     public void replaceModel(Model model, Profile profile) {
         LiveBudget next = shares.serving(model, profile, goal);
         conductor.replaceModel(new Conductor.Replacement(new Roster(model, names), next));
+    }
+
+    /** Throws what {@link #replaceModel} would, and changes nothing. */
+    public void checkModel(Model model, Profile profile) {
+        shares.serving(model, profile, goal);
+    }
+
+    /** The rate that the scheduler goes by. Any thread may ask. */
+    public double flowsPerSecond() {
+        return conductor.flowsPerSecond;
+    }
+
+    /** During a run: for how long the slowest of its threads has shown no progress. Any thread may ask. */
+    public long stalledNs() {
+        long nowNs = System.nanoTime();
+        long longest = nowNs - capture.lastFlushNs();
+        for (WorkMeter meter : meters) {
+            longest = Math.max(longest, nowNs - meter.aliveNs.get());
+        }
+        return longest;
     }
 
     /** What it may use now, which is less than the settings' memory while the system is short. Any thread may ask. */

@@ -20,6 +20,7 @@ import java.util.function.Function;
  * @param packets all that were read: those in flows plus those skipped
  * @param classifiers how many verdicts each classifier gave, by name
  * @param switches how often the scheduler changed its plan
+ * @param missed the verdicts that a slow or failing sink did not get, by sink
  */
 public record Statistics(
         long packets,
@@ -27,7 +28,8 @@ public record Statistics(
         Map<SkipReason, Long> skipped,
         Map<DropReason, Long> dropped,
         Map<String, Long> classifiers,
-        long switches) {
+        long switches,
+        Map<String, Long> missed) {
     static Statistics of(
             PacketCounts counts, Map<FlowCounter, Long> counters, Map<String, Long> classifiers, long switches) {
         Map<SkipReason, Long> skipped = new EnumMap<>(SkipReason.class);
@@ -38,7 +40,7 @@ public record Statistics(
         for (DropReason reason : DropReason.values()) {
             dropped.put(reason, counts.dropped(reason));
         }
-        return new Statistics(counts.read(), counters, skipped, dropped, classifiers, switches);
+        return new Statistics(counts.read(), counters, skipped, dropped, classifiers, switches, Map.of());
     }
 
     /** The sum of two pipelines' counts. */
@@ -49,7 +51,12 @@ public record Statistics(
                 sum(skipped, other.skipped),
                 sum(dropped, other.dropped),
                 sum(classifiers, other.classifiers),
-                switches + other.switches);
+                switches + other.switches,
+                sum(missed, other.missed));
+    }
+
+    public Statistics withMissed(Map<String, Long> bySink) {
+        return new Statistics(packets, counters, skipped, dropped, classifiers, switches, bySink);
     }
 
     public long count(FlowCounter counter) {
@@ -57,11 +64,11 @@ public record Statistics(
     }
 
     public long skippedPackets() {
-        long total = 0;
-        for (long count : skipped.values()) {
-            total += count;
-        }
-        return total;
+        return total(skipped);
+    }
+
+    public long droppedPackets() {
+        return total(dropped);
     }
 
     /** A line for each thing that a user who sees only the verdicts would miss. */
@@ -92,6 +99,12 @@ public record Statistics(
             lines.add("the kernel or the interface had no room for " + unseen
                     + " packets; flows that lost some may be mislabelled");
         }
+        for (Map.Entry<String, Long> sink : missed.entrySet()) {
+            if (sink.getValue() > 0) {
+                lines.add("the " + sink.getKey() + " missed " + sink.getValue()
+                        + " verdicts, since writing was too slow or failed");
+            }
+        }
         return lines;
     }
 
@@ -111,7 +124,16 @@ public record Statistics(
         writeCounts(json, "dropped", dropped, Statistics::nameOf);
         writeCounts(json, "classifiers", classifiers, Function.identity());
         json.writeNumberField("switches", switches);
+        writeCounts(json, "missed", missed, Function.identity());
         json.writeEndObject();
+    }
+
+    private static long total(Map<?, Long> counts) {
+        long total = 0;
+        for (long count : counts.values()) {
+            total += count;
+        }
+        return total;
     }
 
     private static <K> Map<K, Long> sum(Map<K, Long> counts, Map<K, Long> more) {

@@ -10,6 +10,9 @@ final class WorkMeter implements FlowClassifier.Timer {
     final AtomicLong profiledNs = new AtomicLong();
     final AtomicLong packetWorkNs = new AtomicLong();
 
+    /** When the worker last finished something. */
+    final AtomicLong aliveNs = new AtomicLong(System.nanoTime());
+
     private double[] profiledNsByRows = {};
     /** Of the present stretch. */
     private long classifierNs;
@@ -38,6 +41,7 @@ final class WorkMeter implements FlowClassifier.Timer {
     void end(long beginNs, int handledPackets, long flowsBegun) {
         add(packetWorkNs, System.nanoTime() - beginNs - classifierNs);
         add(packets, handledPackets);
+        aliveNs.setRelease(beginNs);
         flows.setRelease(flowsBegun);
     }
 

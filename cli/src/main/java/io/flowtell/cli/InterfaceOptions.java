@@ -1,0 +1,64 @@
+package io.flowtell.cli;
+
+import io.flowtell.capture.Interfaces;
+import io.flowtell.service.Deployment;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Consumer;
+import picocli.CommandLine.Option;
+
+/** The options of live capture. */
+final class InterfaceOptions {
+    @Option(
+            names = {"-i", "--interface"},
+            paramLabel = "NAME",
+            split = ",",
+            description = "Capture on these interfaces, or on any, until interrupted.")
+    private List<String> names = List.of();
+
+    @Option(
+            names = "--filter",
+            paramLabel = "BPF",
+            description = "With -i: only the packets that this tcpdump expression matches.")
+    private String filter = "";
+
+    @Option(
+            names = "--capture-threads",
+            paramLabel = "N",
+            description = "With -i: threads among which the kernel shares the flows (default: 1).")
+    private int threads = 1;
+
+    @Option(names = "--list-interfaces", description = "Print what -i can capture on.")
+    boolean listed;
+
+    /** @throws IllegalArgumentException if another of the options is given without it */
+    boolean isGiven() {
+        if (names.isEmpty() && (!filter.isEmpty() || threads != 1)) {
+            throw new IllegalArgumentException(
+                    "--filter and --capture-threads need -i; filter a file with tcpdump -r FILE -w - FILTER");
+        }
+        return !names.isEmpty();
+    }
+
+    /** @throws IllegalArgumentException if the options are out of range */
+    Deployment deployment(Consumer<String> log) {
+        List<String> distinct = names.stream().map(String::strip).distinct().toList();
+        if (threads < 1 || threads > Interfaces.MAX_THREADS) {
+            throw new IllegalArgumentException("--capture-threads must be from 1 to " + Interfaces.MAX_THREADS);
+        }
+        if (distinct.contains("") || (distinct.contains("any") && distinct.size() > 1)) {
+            throw new IllegalArgumentException("-i takes the names of interfaces, or any alone");
+        }
+        return (_, _) -> Interfaces.open(distinct, filter, threads, log);
+    }
+
+    String describe() {
+        return "capturing on " + String.join(", ", names);
+    }
+
+    static String list() throws IOException {
+        TextTable table = new TextTable().row("interface", "state");
+        Interfaces.list().forEach(found -> table.row(found.name(), found.up() ? "up" : "down"));
+        return table.toString();
+    }
+}

@@ -1,0 +1,119 @@
+package io.flowtell.cli;
+
+import io.flowtell.capture.CaptureException;
+import io.flowtell.pipeline.PipelineSettings;
+import io.flowtell.service.Deployment;
+import io.flowtell.service.Service;
+import io.flowtell.service.ServiceSettings;
+import io.flowtell.service.Status;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options of every command that labels flows, and the running of a {@link Service} with them. */
+final class LiveRun {
+    /** What a shell reports for a process that SIGINT has ended. */
+    private static final int INTERRUPTED = 130;
+
+    @Mixin
+    RowOptions rows;
+
+    @Mixin
+    StatsOption stats;
+
+    @Mixin
+    ServingOptions serving;
+
+    @Option(
+            names = "--metrics",
+            paramLabel = "[HOST:]PORT",
+            converter = MetricsAddress.class,
+            description = "When live: serve Prometheus /metrics and /health (default host: loopback).")
+    private @Nullable InetSocketAddress metrics;
+
+    @Option(
+            names = "--state",
+            paramLabel = "FILE",
+            description = "When live: keep recent verdicts here, for flowtell lookup and for the next run.")
+    private @Nullable Path stateFile;
+
+    boolean hasServiceOptions() {
+        return metrics != null || stateFile != null;
+    }
+
+    /** Refuses outputs that cannot be written, or that are among these inputs or the options' own. */
+    void checkOutputs(OutputChecks inputs) throws IOException {
+        stats.check(inputs.besides(serving.files()), rows.path()).check(stateFile);
+    }
+
+    /**
+     * Runs until the sources end or a signal stops it, and reports.
+     *
+     * @param log the one that the deployment was given
+     * @param activity what to say once it runs, such as "capturing on eth0"
+     * @throws IllegalArgumentException if the options are out of range
+     */
+    void run(Deployment deployment, LiveLog log, String activity, Terminal terminal)
+            throws IOException, InterruptedException {
+        ServiceSettings.Rows wanted = rows.forService(deployment.isRealTime(), terminal);
+        ServiceSettings settings = new ServiceSettings(
+                serving.applyTo(PipelineSettings.liveDefaults()), serving.goal(), wanted, metrics, stateFile);
+        boolean rowsOnStandardOutput = wanted != null && rows.path().equals(Output.STANDARD);
+        LiveDisplay display = new LiveDisplay(terminal, log, terminal.isInteractive() && !rowsOnStandardOutput);
+        try (Service service = new Service(settings, serving.origin(log), deployment, log);
+                Signals _ = handleSignals(service)) {
+            try {
+                service.run(
+                        () -> {
+                            announce(service, activity, log);
+                            display.update(service::status, System.nanoTime());
+                        },
+                        () -> display.update(service::status, System.nanoTime()));
+            } catch (CaptureException e) {
+                display.end();
+                report(service.status(), wanted != null, deployment, terminal);
+                throw e;
+            } finally {
+                display.end();
+            }
+            report(service.status(), wanted != null, deployment, terminal);
+        }
+        serving.remindOfStarter(terminal);
+    }
+
+    /** A second request to stop is obeyed at once. */
+    private static Signals handleSignals(Service service) {
+        AtomicBoolean stopping = new AtomicBoolean();
+        Runnable stop = () -> {
+            if (stopping.getAndSet(true)) {
+                System.exit(INTERRUPTED);
+            }
+            service.stop();
+        };
+        return new Signals().on("INT", stop).on("TERM", stop).on("HUP", service::reload);
+    }
+
+    private static void announce(Service service, String activity, LiveLog log) {
+        InetSocketAddress address = service.metricsAddress();
+        if (address != null) {
+            log.accept("serving /metrics and /health on " + address.getHostString() + " port " + address.getPort());
+        }
+        log.accept(activity + ", starting with "
+                + service.status().plans().getFirst().describe());
+    }
+
+    /** The totals are the data if there are no rows. Beside rows, they are a message for a link that cannot be read again. */
+    private void report(Status status, boolean withRows, Deployment deployment, Terminal terminal) throws IOException {
+        String totals = Reports.totals(status.totals(), status.statistics());
+        if (!withRows) {
+            Output.print(terminal, totals);
+        } else if (deployment.isRealTime()) {
+            terminal.messages().append(totals).flush();
+        }
+        stats.report(status.statistics(), terminal);
+    }
+}

@@ -1,0 +1,91 @@
+package io.flowtell.cli;
+
+import io.flowtell.pipeline.VerdictFormat;
+import io.flowtell.pipeline.VerdictOutput;
+import io.flowtell.service.RotatingFile;
+import io.flowtell.service.RowDestination;
+import io.flowtell.service.ServiceSettings;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Whether a row is written for each flow, and where. */
+final class RowOptions {
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            description = "Write the rows here; .csv or .jsonl chooses the format.")
+    private @Nullable Path file;
+
+    @Option(names = "--format", paramLabel = "csv|jsonl", description = "The format of the rows.")
+    private @Nullable VerdictFormat format;
+
+    @Option(names = "--at-end", description = "Write a row when its flow ends, with duration, packets and bytes.")
+    private boolean atEnd;
+
+    /** Where the rows go, or else the totals. */
+    Path path() {
+        return file == null ? Output.STANDARD : file;
+    }
+
+    boolean atEnd() {
+        return atEnd;
+    }
+
+    /**
+     * Null if no rows are wanted.
+     *
+     * @throws IllegalArgumentException if the file's name does not tell
+     */
+    @Nullable
+    VerdictFormat format() {
+        if (format != null || file == null) {
+            return format;
+        }
+        String name = file.toString().toLowerCase(Locale.ROOT);
+        if (name.endsWith(".jsonl") || name.endsWith(".ndjson") || name.endsWith(".json")) {
+            return VerdictFormat.JSONL;
+        }
+        if (name.endsWith(".csv") || !String.valueOf(file.getFileName()).contains(".")) {
+            return VerdictFormat.CSV;
+        }
+        throw new IllegalArgumentException(
+                "cannot tell the format of " + file + "; end it in .csv or .jsonl, or add --format");
+    }
+
+    /** @param append whether a file is added to and may be rotated, and not replaced */
+    ServiceSettings.@Nullable Rows forService(boolean append, Terminal terminal) throws IOException {
+        VerdictFormat chosen = format();
+        if (chosen == null) {
+            return null;
+        }
+        String header = VerdictOutput.header(chosen, atEnd);
+        boolean plainFile = !path().equals(Output.STANDARD)
+                && !path().startsWith("/dev")
+                && (Files.isRegularFile(path()) || !Files.exists(path(), LinkOption.NOFOLLOW_LINKS));
+        RowDestination destination = append && plainFile
+                ? new RotatingFile(path(), header)
+                : new Stream(new Output(path(), terminal), StandardCharsets.UTF_8.encode(header));
+        return new ServiceSettings.Rows(chosen, atEnd, destination);
+    }
+
+    /** The first write uses the header up. */
+    private record Stream(Output output, ByteBuffer header) implements RowDestination {
+        @Override
+        public void write(ByteBuffer rows) throws IOException {
+            output.write(header);
+            output.write(rows);
+        }
+
+        @Override
+        public void close() throws IOException {
+            output.close();
+        }
+    }
+}

@@ -1,0 +1,140 @@
+package io.flowtell.cli;
+
+import io.flowtell.inference.Model;
+import io.flowtell.inference.ModelFile;
+import io.flowtell.pipeline.PipelineSettings;
+import io.flowtell.scheduler.Goal;
+import io.flowtell.scheduler.Profile;
+import io.flowtell.service.ModelOrigin;
+import io.flowtell.service.Served;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Which model labels the flows, and with what means. Settings out of range throw {@link IllegalArgumentException}. */
+final class ServingOptions {
+    @Option(
+            names = {"-m", "--model"},
+            paramLabel = "MODEL",
+            description = "A trained model (default: the starter model, which names protocols).")
+    private @Nullable Path modelFile;
+
+    @Option(names = "--classifier", paramLabel = "NAME", description = "Use only this classifier of the model's pool.")
+    private @Nullable String classifier;
+
+    @Option(
+            names = "--memory",
+            paramLabel = "SIZE",
+            converter = ByteSize.class,
+            description = "The most memory for flows and queues (default: 512M).")
+    private long memoryBytes = PipelineSettings.DEFAULT_MEMORY_BYTES;
+
+    @Option(
+            names = "--workers",
+            paramLabel = "N",
+            description =
+                    "Threads beside the one that reads (default: one a core, up to 6). When live: the most that are used.")
+    private @Nullable Integer workers;
+
+    @Option(
+            names = "--objective",
+            paramLabel = "f1|ratio",
+            description = "When live: the best F1 that keeps up (default), or the best F1 over time to decision.")
+    private Goal.@Nullable Objective objective;
+
+    @Option(
+            names = "--min-f1",
+            paramLabel = "F1",
+            description = "Use no classifier below this F1, even if packets are dropped.")
+    private double minF1 = Goal.DEFAULT.minF1();
+
+    @Option(
+            names = "--max-latency",
+            paramLabel = "TIME",
+            converter = TimeSpan.class,
+            description = "When live: the longest wait for a verdict once its packets have come (default: 10ms).")
+    private @Nullable Duration maxLatency;
+
+    @Option(names = "--profile", paramLabel = "FILE", description = "When live: use this file of flowtell profile -o.")
+    private @Nullable Path profileFile;
+
+    @Mixin
+    private DecodeOptions decoding;
+
+    /** Those that the options name. */
+    List<Path> files() {
+        List<Path> files = new ArrayList<>();
+        if (modelFile != null) {
+            files.add(modelFile);
+        }
+        if (profileFile != null) {
+            files.add(profileFile);
+        }
+        return files;
+    }
+
+    boolean hasSchedulerOptions() {
+        return objective != null || maxLatency != null || profileFile != null;
+    }
+
+    Goal goal() {
+        return new Goal(
+                Objects.requireNonNullElse(objective, Goal.DEFAULT.objective()),
+                minF1,
+                Objects.requireNonNullElse(maxLatency, Goal.DEFAULT.maxLatency()));
+    }
+
+    PipelineSettings applyTo(PipelineSettings defaults) {
+        return defaults.withMemoryBytes(memoryBytes).withWorkers(workers == null ? defaults.workers() : workers);
+    }
+
+    /** For a replay. */
+    Model load(Consumer<String> notes) throws IOException {
+        return narrow(ModelFile.readOrStarter(modelFile), notes);
+    }
+
+    /** For a live run. */
+    ModelOrigin origin(Consumer<String> notes) {
+        return new ModelOrigin() {
+            private boolean loadedBefore;
+
+            @Override
+            public Served load() throws IOException {
+                Model stored = ModelFile.readOrStarter(modelFile);
+                Model model = narrow(stored, notes);
+                // A profile that is still the old model's must not keep a new model out.
+                Profile profile = new ProfileStore(stored, profileFile).loadOrEstimate(!loadedBefore, notes);
+                loadedBefore = true;
+                return new Served(stored, model, profile.narrowedTo(model));
+            }
+
+            @Override
+            public List<Path> files() {
+                return ServingOptions.this.files();
+            }
+        };
+    }
+
+    void remindOfStarter(Terminal terminal) {
+        if (modelFile == null) {
+            terminal.say("the starter model names protocols; to name applications, train your own with flowtell train");
+        }
+    }
+
+    private Model narrow(Model stored, Consumer<String> notes) {
+        Model model = goal().narrow(classifier == null ? stored : stored.only(classifier));
+        if (model.best().f1() < minF1) {
+            notes.accept("no classifier reaches an F1 of " + minF1 + "; using the best, "
+                    + model.best().name() + ", at "
+                    + TextTable.score(model.best().f1()));
+        }
+        return model.alsoDecoding(decoding.rules());
+    }
+}

@@ -1,0 +1,167 @@
+package io.flowtell.service;
+
+import io.flowtell.capture.LiveSource;
+import io.flowtell.encoder.PacketNeeds;
+import io.flowtell.inference.Model;
+import io.flowtell.pipeline.LivePipeline;
+import io.flowtell.pipeline.ScheduleListener;
+import io.flowtell.pipeline.Scheduling;
+import io.flowtell.pipeline.VerdictNames;
+import io.flowtell.scheduler.Switch;
+import io.prometheus.metrics.model.snapshots.MetricSnapshot;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.agrona.CloseHelper;
+import org.jspecify.annotations.Nullable;
+
+/** A live run, from opening its sources to the last row. One thread makes, runs and closes it. */
+public final class Service implements AutoCloseable {
+    private static final long TICK_MS = 250;
+
+    private final Deployment deployment;
+    private final Reloader reloader;
+    private final Sinks sinks;
+    private final PipelineGroup group;
+    private final @Nullable MetricsServer server;
+    private final CountDownLatch stopped = new CountDownLatch(1);
+
+    /** Latest first. */
+    private final Deque<AutoCloseable> opened = new ArrayDeque<>();
+
+    /**
+     * Opens the sources, and closes the deployment if it throws.
+     *
+     * @param log takes a line for each event, on any thread
+     * @throws IllegalArgumentException if the settings do not suit the model
+     */
+    public Service(ServiceSettings settings, ModelOrigin origin, Deployment deployment, Consumer<String> log)
+            throws IOException {
+        this.deployment = deployment;
+        opened.push(deployment);
+        try {
+            reloader = new Reloader(origin, deployment, log);
+            Served served = origin.load();
+            Model model = deployment.adapt(served.model());
+            VerdictNames names = new VerdictNames(model);
+            sinks = closedLater(new Sinks(settings, deployment, names, log));
+            boolean replaceable = deployment.isRealTime() && !origin.files().isEmpty();
+            Scheduling scheduling = new Scheduling(
+                    settings.goal(),
+                    served.profile(),
+                    new ScheduleLog(log),
+                    replaceable ? Scheduling.USUAL_RESERVE : new PacketNeeds(0, 0));
+            List<LiveSource> sources = new ArrayList<>();
+            for (LiveSource source : deployment.open(served, names)) {
+                sources.add(new EndNotice(source, sinks::onInputOver));
+            }
+            group = closedLater(new PipelineGroup(
+                    sources,
+                    settings.pipeline(),
+                    share -> new LivePipeline(model, names, share, scheduling, sinks::newSink)));
+            InetSocketAddress address = settings.metrics();
+            server = address == null ? null : closedLater(new MetricsServer(address, this::metrics, this::trouble));
+        } catch (IOException | RuntimeException | Error e) {
+            CloseHelper.quietCloseAll(opened);
+            throw e;
+        }
+    }
+
+    /**
+     * Returns after {@link #stop} or the end of a source, once the open flows are decided and written.
+     *
+     * @param onStarted runs once packets are being read
+     * @param onTick runs a few times a second
+     */
+    public void run(Runnable onStarted, Runnable onTick) throws IOException, InterruptedException {
+        sinks.start();
+        group.start(this::stop);
+        try {
+            deployment.onStarted();
+            if (server != null) {
+                server.start();
+            }
+            onStarted.run();
+            while (!stopped.await(TICK_MS, TimeUnit.MILLISECONDS)) {
+                deployment.onTick();
+                if (deployment.isRealTime()) {
+                    reloader.reloadIfDue(group);
+                }
+                onTick.run();
+            }
+        } finally {
+            try (sinks) {
+                try {
+                    deployment.onStopping();
+                } finally {
+                    group.finish();
+                }
+            }
+        }
+    }
+
+    /** Any thread may call it. */
+    public void stop() {
+        stopped.countDown();
+    }
+
+    /** Has the model and the deployment's files read again, though they look unchanged. Any thread may call it. */
+    public void reload() {
+        reloader.ask();
+    }
+
+    /** Any thread may ask. It is exact once {@link #run} has returned. */
+    public Status status() {
+        return new Status(
+                group.statistics().withMissed(sinks.missed()),
+                sinks.totals.totals(),
+                group.pipelines().stream().map(LivePipeline::plan).toList(),
+                trouble());
+    }
+
+    /** With the port that the system chose, if the settings left it to. */
+    public @Nullable InetSocketAddress metricsAddress() {
+        return server == null ? null : server.address();
+    }
+
+    @Override
+    public void close() {
+        CloseHelper.closeAll(opened);
+    }
+
+    private <T extends AutoCloseable> T closedLater(T part) {
+        opened.push(part);
+        return part;
+    }
+
+    private String trouble() {
+        String trouble = group.trouble();
+        return trouble.isEmpty() ? deployment.trouble() : trouble;
+    }
+
+    private List<MetricSnapshot> metrics() {
+        List<MetricSnapshot> all =
+                new ArrayList<>(Metrics.of(status(), group.pipelines(), reloader, sinks.latency.snapshot()));
+        all.addAll(deployment.metrics());
+        return all;
+    }
+
+    private record ScheduleLog(Consumer<String> log) implements ScheduleListener {
+        @Override
+        public void onSwitch(Switch change) {
+            log.accept(change.describe());
+        }
+
+        @Override
+        public void onBudget(long fromBytes, long toBytes) {
+            log.accept("the memory budget went from " + fromBytes / 1024 + "K to " + toBytes / 1024
+                    + "K, which is what the host and the cgroup can spare");
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package io.flowtell.service;
+
+import io.flowtell.pipeline.LabelTotals;
+import io.flowtell.pipeline.VerdictNames;
+import io.flowtell.pipeline.VerdictOutput;
+import io.flowtell.pipeline.VerdictSink;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that takes a service's verdicts. None of it makes a worker wait while packets come. */
+final class Sinks implements AutoCloseable {
+    final LabelTotals totals;
+    final LatencyMeter latency = new LatencyMeter();
+
+    private final Deployment deployment;
+    private final boolean timed;
+    private final @Nullable RowBuffer buffer;
+    private final @Nullable VerdictOutput rows;
+
+    Sinks(ServiceSettings settings, Deployment deployment, VerdictNames names, Consumer<String> log) {
+        this.deployment = deployment;
+        totals = new LabelTotals(names);
+        timed = settings.metrics() != null && deployment.isRealTime();
+        ServiceSettings.Rows wanted = settings.rows();
+        buffer = wanted == null ? null : new RowBuffer(wanted.destination(), RowBuffer.BYTES, log);
+        rows = wanted == null || buffer == null
+                ? null
+                : new VerdictOutput(names, wanted.format(), wanted.atEnd(), buffer);
+    }
+
+    /** For one more worker. */
+    VerdictSink newSink() {
+        List<VerdictSink> sinks = new ArrayList<>(deployment.newSinks());
+        sinks.add(totals.newSink());
+        if (timed) {
+            sinks.add(latency.newSink());
+        }
+        if (rows != null) {
+            sinks.add(rows.newSink());
+        }
+        return VerdictSink.all(sinks);
+    }
+
+    void start() throws IOException {
+        if (buffer != null) {
+            buffer.start();
+        }
+    }
+
+    /** The flows that end from now on do so only because the run does. Any thread may call it. */
+    void onInputOver() {
+        if (buffer != null) {
+            buffer.bePatient();
+        }
+    }
+
+    /** Verdicts that did not get there, by sink. Any thread may ask. */
+    Map<String, Long> missed() {
+        Map<String, Long> missed = new LinkedHashMap<>();
+        if (buffer != null) {
+            missed.put("rows", buffer.missedRows());
+        }
+        return missed;
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (buffer != null) {
+            buffer.close();
+        }
+    }
+}
