@@ -27,7 +27,7 @@ final class Link implements AutoCloseable {
     private static final int NOT_UP = -9;
     private static final int NANOSECONDS = 1;
     private static final int UNKNOWN_NETMASK = -1;
-    private static final int IFF_UP = 1;
+
     private static final int SOL_PACKET = 263;
     private static final int PACKET_FANOUT = 18;
 
@@ -202,8 +202,8 @@ final class Link implements AutoCloseable {
 
     /** libpcap sits out an outage in silence. Java lists only interfaces that have an address, so it cannot tell either. */
     private boolean isUp() throws IOException {
-        Path flags = Path.of("/sys/class/net", settings.name(), "flags");
-        return !Files.exists(flags) || (Integer.decode(Files.readString(flags).strip()) & IFF_UP) != 0;
+        Path state = Path.of("/sys/class/net", settings.name(), "operstate");
+        return !Files.exists(state) || !Files.readString(state).contains("down");
     }
 
     private void applyFilter(long target, boolean install) throws CaptureException {

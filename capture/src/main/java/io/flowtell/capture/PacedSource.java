@@ -31,6 +31,7 @@ public final class PacedSource implements LiveSource {
     private PacketHandler handler = _ -> {};
     private volatile boolean stopped;
     private boolean started;
+    private boolean waitedForInput;
     private boolean atFirstPacket = true;
     private long startNs;
 
@@ -68,7 +69,7 @@ public final class PacedSource implements LiveSource {
         if (stopped) {
             return END;
         }
-        if (count == END && started && readClock() - dueNs > TOLERATED_DELAY_NS) {
+        if (count == END && started && !waitedForInput && readClock() - dueNs > TOLERATED_DELAY_NS) {
             warnings.accept("could not read the packets at that pace: " + (long) (dueNs / 1e6) + " ms of them took "
                     + elapsedNs / 1_000_000 + " ms");
         }
@@ -129,6 +130,7 @@ public final class PacedSource implements LiveSource {
 
         @Override
         public void onPause() {
+            waitedForInput = true;
             handler.onPause();
         }
 

@@ -17,6 +17,8 @@ class PacedSourceTest implements PacketHandler, PacedSource.WallClock {
     private final List<Long> packetTimes = new ArrayList<>();
     private final List<Long> reportedTimes = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
+    private PacedSource paced;
+    private long stopAtMs = Long.MAX_VALUE;
     private long wallNs;
     private long costOfSecondPacketNs;
 
@@ -69,6 +71,15 @@ class PacedSourceTest implements PacketHandler, PacedSource.WallClock {
         assertThat(warnings).singleElement().asString().endsWith("200 ms of them took 1000 ms");
     }
 
+    @Test
+    void stoppingEndsAWaitAndDeliversNothingThatWasNotDue() throws IOException {
+        stopAtMs = 130;
+        play(Pace.speed(1), 0, 100, 60_000, 60_001);
+
+        assertThat(arrivalsMs).containsExactly(0L, 100L);
+        assertThat(wallNs).isEqualTo(130 * MILLISECOND);
+    }
+
     private void play(Pace pace, long... timesMs) throws IOException {
         TestPacket packet = Conversation.udp().data(1).packets().getFirst();
         PacketSource capture = new PacketSource() {
@@ -93,9 +104,8 @@ class PacedSourceTest implements PacketHandler, PacedSource.WallClock {
             @Override
             public void close() {}
         };
-        try (PacedSource paced = new PacedSource(capture, pace, warnings::add, this)) {
-            while (paced.poll(this) != PacketSource.END) {}
-        }
+        paced = new PacedSource(capture, pace, warnings::add, this);
+        while (paced.poll(this) != PacketSource.END) {}
     }
 
     @Override
@@ -119,5 +129,8 @@ class PacedSourceTest implements PacketHandler, PacedSource.WallClock {
     @Override
     public void sleep(long ns) {
         wallNs += ns;
+        if (wallNs / MILLISECOND >= stopAtMs) {
+            paced.stop();
+        }
     }
 }

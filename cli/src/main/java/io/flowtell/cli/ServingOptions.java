@@ -131,8 +131,8 @@ final class ServingOptions {
     private Model narrow(Model stored, Consumer<String> notes) {
         Model model = goal().narrow(classifier == null ? stored : stored.only(classifier));
         if (model.best().f1() < minF1) {
-            notes.accept("no classifier reaches an F1 of " + minF1 + "; using the best, "
-                    + model.best().name() + ", at "
+            notes.accept((classifier == null ? "no classifier reaches" : "the one of --classifier does not reach")
+                    + " an F1 of " + minF1 + "; using " + model.best().name() + ", at "
                     + TextTable.score(model.best().f1()));
         }
         return model.alsoDecoding(decoding.rules());

@@ -44,6 +44,11 @@ class MainTest {
             2 | classify SAMPLE -o rows.xml              | --format
             2 | classify SAMPLE --workers -1             | workers
             2 | classify SAMPLE --workers 100000         | workers
+            2 | classify SAMPLE -i lo                    | one or the other
+            2 | classify SAMPLE --filter tcp             | need -i
+            2 | classify SAMPLE --metrics 9464           | live run
+            2 | classify -i any,lo                       | any alone
+            2 | classify -i lo --capture-threads 0       | from 1
             2 | classify SAMPLE --memory lots            | 512M
             2 | train TRAIN                              | --output
             2 | train TRAIN -o -                         | standard output

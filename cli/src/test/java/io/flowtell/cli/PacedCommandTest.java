@@ -6,11 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.flowtell.inference.Classifier;
 import io.flowtell.inference.Model;
 import io.flowtell.inference.ModelFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -24,17 +26,17 @@ class PacedCommandTest {
     @TempDir
     Path folder;
 
-    /** A least F1 that only the best classifier could come near keeps a slow host from stepping down. */
+    /** Naming the classifier keeps a slow host from stepping down. */
     @ParameterizedTest
     @CsvSource({"--speed, 1000", "--rate, 2000"})
     void aPacedRunGivesTheRowsOfAReplay(String option, String value) throws IOException {
         Path stats = folder.resolve("stats.json");
         String best = ModelFile.starter().best().name();
 
-        Run paced = classify("--at-end", option, value, "--min-f1", "1", "--stats", stats);
+        Run paced = classify("--at-end", option, value, "--classifier", best, "--stats", stats);
 
         assertThat(rows(paced)).isEqualTo(rows(classify("--at-end")));
-        assertThat(paced.err()).contains("no classifier reaches", "starting with " + best);
+        assertThat(paced.err()).contains("starting with " + best + " ");
         JsonNode json = new ObjectMapper().readTree(stats.toFile());
         assertThat(json.at("/classifiers/" + best)).isEqualTo(json.get("flows"));
         assertThat(json.get("dropped")).isEmpty();
@@ -50,6 +52,19 @@ class PacedCommandTest {
         assertThat(rows(classify("--classifier", cheapest))).allMatch(row -> row.endsWith("," + cheapest));
         assertThat(rows(classify("--classifier", cheapest, "--rate", "5000")))
                 .allMatch(row -> row.endsWith("," + cheapest));
+    }
+
+    @Test
+    void aLeastF1ThatNoneReachesLeavesTheOneThatComesNearest() throws IOException {
+        String nearest = ModelFile.starter().classifiers().stream()
+                .max(Comparator.comparingDouble(Classifier::f1))
+                .orElseThrow()
+                .name();
+
+        Run run = classify("--rate", "5000", "--objective", "ratio", "--min-f1", "1");
+
+        assertThat(run.err()).contains("no classifier reaches");
+        assertThat(rows(run)).allMatch(row -> row.endsWith("," + nearest));
     }
 
     @Test

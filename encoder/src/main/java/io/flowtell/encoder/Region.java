@@ -19,6 +19,10 @@ final class Region {
         address = budget.allocate(bytes);
     }
 
+    long touchedBytes() {
+        return touchedBytes;
+    }
+
     /** Has some more of the first so many bytes backed. */
     void touchTowards(long wantedBytes) {
         long end = Math.min(wantedBytes, touchedBytes + MOST_BYTES_A_TOUCH);

@@ -77,6 +77,11 @@ public final class TableMemory {
         indexRegion.touchTowards(FlowIndex.regionBytes(Math.min(sample.index.slots(), layout.indexSlots())));
     }
 
+    /** What {@link #touchAhead} has had backed and is still held. */
+    public long touchedBytes() {
+        return indexRegion.touchedBytes() + flowRegion.touchedBytes() + waitingRegion.touchedBytes();
+    }
+
     /** All shards, by number. */
     Shard[] shards() {
         return shards.clone();

@@ -1,13 +1,14 @@
 package io.flowtell.benchmarks;
-import io.flowtell.pipeline.VerdictNames;
 
 import io.flowtell.encoder.Flow;
 import io.flowtell.inference.Model;
 import io.flowtell.pipeline.VerdictFormat;
+import io.flowtell.pipeline.VerdictNames;
 import io.flowtell.pipeline.VerdictOutput;
 import io.flowtell.pipeline.VerdictSink;
 import java.nio.ByteBuffer;
 import java.nio.channels.WritableByteChannel;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** Sinks that format CSV rows as the command line does, and write them nowhere. */
@@ -24,24 +25,12 @@ final class DiscardedRows {
 
     /** @param observer sees each decided flow once its row is formatted, on the worker's thread */
     VerdictSink newSink(Consumer<Flow> observer) {
-        VerdictSink rows = newSink();
-        return new VerdictSink() {
+        return VerdictSink.all(List.of(newSink(), new VerdictSink() {
             @Override
             public void onVerdict(Flow flow) {
-                rows.onVerdict(flow);
                 observer.accept(flow);
             }
-
-            @Override
-            public void onRecord(Flow flow) {
-                rows.onRecord(flow);
-            }
-
-            @Override
-            public void flush() {
-                rows.flush();
-            }
-        };
+        }));
     }
 
     private static final class DiscardingChannel implements WritableByteChannel {

@@ -31,8 +31,6 @@ final class Conductor implements Agent {
     /** The thread that reads the source. While none does, there is nothing to schedule. */
     volatile @Nullable Thread captureThread;
 
-    volatile double flowsPerSecond;
-
     final AtomicLong switches = new AtomicLong();
 
     private final List<BlockRing> rings;
@@ -87,9 +85,7 @@ final class Conductor implements Agent {
         memory.update(sample.nowNs(), listener);
         crew.layout = memory.layout();
         monitor.add(sample, scheduler.plan());
-        Conditions conditions = monitor.conditions(memory.workerBytes());
-        flowsPerSecond = conditions.flowsPerSecond();
-        Switch change = scheduler.update(sample.nowNs(), conditions);
+        Switch change = scheduler.update(sample.nowNs(), monitor.conditions(memory.workerBytes()));
         if (change != null) {
             crew.orders = crew.orders.with(change.to());
             switches.incrementAndGet();
@@ -112,7 +108,8 @@ final class Conductor implements Agent {
         Conditions load = monitor.conditions(memory.workerBytes());
         scheduler = new Scheduler(
                 new Policy(next.shares().profile(), goal),
-                new Conditions(load.flowsPerSecond(), load.packetLoad(), load.cores(), load.memoryBytes(), _ -> 1, false),
+                new Conditions(
+                        load.flowsPerSecond(), load.packetLoad(), load.cores(), load.memoryBytes(), _ -> 1, false),
                 nowNs);
         crew.orders = new Crew.Orders(next.roster(), next.shares().profile(), scheduler.plan());
         monitor = newMonitor();

@@ -23,6 +23,9 @@ record Footprint(FlowRules rules, PacketNeeds needs, int workers, int ringBlocks
     /** A live source cannot wait, so its ring must last until the scheduler has answered a surge. */
     private static final int MAX_LIVE_RING_BLOCKS = 256;
 
+    /** A run starts on one worker, so a worker more is not worth making its ring shorter than this. */
+    private static final int LEAST_SHARED_LIVE_RING_BLOCKS = 64;
+
     private static final int RING_SHARE_DIVISOR = 16;
     private static final int LOSS_SHARE_DIVISOR = 256;
     private static final int MIN_LOSS_ENTRIES = 256;
@@ -55,15 +58,13 @@ record Footprint(FlowRules rules, PacketNeeds needs, int workers, int ringBlocks
         int batchSize = settings.batchSize();
         while (true) {
             int rings = Math.max(1, workers);
-            int blocks = Integer.highestOneBit(Math.clamp(
-                    budget / RING_SHARE_DIVISOR / rings / BlockRing.BLOCK_BYTES,
-                    MIN_RING_BLOCKS,
-                    live ? MAX_LIVE_RING_BLOCKS : MAX_REPLAY_RING_BLOCKS));
+            int blocks = ringBlocks(budget, rings, live);
             int losses = Integer.highestOneBit(Math.clamp(lossBytes / Long.BYTES, MIN_LOSS_ENTRIES, MAX_LOSS_ENTRIES));
             // The caller's thread handles each block as it is published, while it is still in the cache.
             Footprint tried =
                     new Footprint(rules, needs, workers, workers == 0 ? 1 : blocks, batchSize, live ? losses : 0);
-            if (tried.fixedBytes() + rings * scorerBytes.applyAsLong(batchSize) <= room) {
+            boolean deepEnough = !live || workers == 1 || blocks >= LEAST_SHARED_LIVE_RING_BLOCKS;
+            if (deepEnough && tried.fixedBytes() + rings * scorerBytes.applyAsLong(batchSize) <= room) {
                 return tried;
             } else if (workers > 1) {
                 workers--;
@@ -74,6 +75,16 @@ record Footprint(FlowRules rules, PacketNeeds needs, int workers, int ringBlocks
                         rules, needs, workers, workers == 0 ? 1 : MIN_RING_BLOCKS, 1, live ? MIN_LOSS_ENTRIES : 0);
             }
         }
+    }
+
+    /** Live rings that would be short get twice the usual share. */
+    private static int ringBlocks(long budget, int rings, boolean live) {
+        long share = budget / RING_SHARE_DIVISOR / rings / BlockRing.BLOCK_BYTES;
+        if (live && share < 2 * LEAST_SHARED_LIVE_RING_BLOCKS) {
+            share *= 2;
+        }
+        return Integer.highestOneBit(
+                Math.clamp(share, MIN_RING_BLOCKS, live ? MAX_LIVE_RING_BLOCKS : MAX_REPLAY_RING_BLOCKS));
     }
 
     /** The refusal of a budget in which nothing fits. */

@@ -28,7 +28,8 @@ final class LiveCapture implements PacketHandler {
     /** A source that never pauses must not leave packets in a part-filled block. */
     void afterPoll() {
         if (System.nanoTime() - lastFlushNs >= flushIntervalNs) {
-            onPause();
+            dispatcher.tick();
+            afterFlush();
         } else {
             crew.handOverIfDue(dispatcher);
         }

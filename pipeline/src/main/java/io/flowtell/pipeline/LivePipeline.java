@@ -158,9 +158,9 @@ public final class LivePipeline implements AutoCloseable {
         shares.serving(model, profile, goal);
     }
 
-    /** The rate that the scheduler goes by. Any thread may ask. */
-    public double flowsPerSecond() {
-        return conductor.flowsPerSecond;
+    /** How much of its off-heap memory it has put to use, by its own account. Any thread may ask. */
+    public long heldBytes() {
+        return memory.heldBytes;
     }
 
     /** During a run: for how long the slowest of its threads has shown no progress. Any thread may ask. */
@@ -186,7 +186,7 @@ public final class LivePipeline implements AutoCloseable {
         memory.limitBytes = Math.min(bytes, mostBytes);
     }
 
-    /** How much of the off-heap memory the system backs now. Any thread may ask, until {@link #close}. */
+    /** As {@link #heldBytes}, but from the system, page by page, which is slow. Any thread may ask, until {@link #close}. */
     public long residentBytes() {
         return stages.budget.residentBytes();
     }

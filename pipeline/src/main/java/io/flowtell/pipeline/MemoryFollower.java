@@ -12,6 +12,9 @@ final class MemoryFollower {
     volatile long limitBytes;
 
     private LiveBudget shares;
+    /** Of the budget, what the system backs. Any thread may read it. */
+    volatile long heldBytes;
+
     private final Stages stages;
     private final LongSupplier spareBytes;
     private final MemoryGovernor governor;
@@ -63,14 +66,14 @@ final class MemoryFollower {
         released = released || stages.tableMemory.tryReleaseBeyond(layout);
         if (released) {
             stages.tableMemory.touchAhead(layout);
+            heldBytes = shares.footprint().fixedBytes() + stages.tableMemory.touchedBytes();
         }
         if (!released || nowNs - lastCheckNs < CHECK_INTERVAL_NS) {
             return;
         }
         lastCheckNs = nowNs;
-        long wanted = Math.max(
-                shares.leastBytes(),
-                governor.update(nowNs, limitBytes, spareBytes.getAsLong(), stages.budget::residentBytes));
+        long wanted =
+                Math.max(shares.leastBytes(), governor.update(nowNs, limitBytes, spareBytes.getAsLong(), heldBytes));
         if (wanted != budgetBytes) {
             listener.onBudget(budgetBytes, wanted);
             divide(wanted);

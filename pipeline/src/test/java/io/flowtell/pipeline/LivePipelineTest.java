@@ -35,7 +35,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each test waits for what must happen. The timeout only turns a hang into a failure. */
-@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class LivePipelineTest implements VerdictSink, ScheduleListener {
     private static final long MEGABYTE = 1 << 20;
     private static final PipelineSettings SETTINGS = new PipelineSettings(1, 32 * MEGABYTE, 256, 1);

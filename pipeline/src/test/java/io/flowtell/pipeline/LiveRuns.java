@@ -1,5 +1,6 @@
 package io.flowtell.pipeline;
 
+import io.flowtell.capture.Conversation;
 import io.flowtell.capture.PacketHandler;
 import io.flowtell.capture.PacketSource;
 import io.flowtell.encoder.Feature;
@@ -58,7 +59,7 @@ final class LiveRuns {
     /** Acts as a quiet link until the condition holds. */
     static void pauseUntil(PacketHandler handler, BooleanSupplier condition) {
         while (!condition.getAsBoolean() && !Thread.currentThread().isInterrupted()) {
-            handler.onPause();
+            handler.onSilence(Conversation.START_NS);
             LockSupport.parkNanos(200_000);
         }
     }

@@ -72,7 +72,7 @@ class SwitchingTest {
                         int combination = random.nextInt(PROFILE.combinations().size());
                         pipeline.crew.orders = pipeline.crew.orders.with(
                                 new Plan(PROFILE.combinations().get(combination), 1 + random.nextInt(cores)));
-                        handler.onPause();
+                        handler.onSilence(PACKETS.get(i).timestampNs());
                         LockSupport.parkNanos(random.nextInt(3) * 500_000L);
                     }
                 }

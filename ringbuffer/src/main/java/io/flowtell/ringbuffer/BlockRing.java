@@ -66,10 +66,10 @@ public final class BlockRing {
         sleeper = worker;
     }
 
-    /** The share of the blocks that wait for the worker. Any thread may ask, as for the two counts. */
+    /** The share of the blocks that wait behind the one that the worker is on. Any thread may ask, as for the two counts. */
     public double depth() {
         long done = consumed.get();
-        return (double) (ring.getCursor() - done) / ring.getBufferSize();
+        return (double) Math.max(0, ring.getCursor() - done - 1) / ring.getBufferSize();
     }
 
     public long publishedRecords() {
@@ -131,6 +131,10 @@ public final class BlockRing {
         for (int offset = bytes - 1; offset >= 0; offset -= BitUtil.CACHE_LINE_LENGTH) {
             UnsafeApi.putByte(nextRecord + offset, (byte) 0);
         }
+    }
+
+    boolean hasRecords() {
+        return count > 0;
     }
 
     boolean isBlockFull() {

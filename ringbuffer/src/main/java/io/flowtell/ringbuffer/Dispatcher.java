@@ -76,7 +76,12 @@ public final class Dispatcher implements PacketHandler {
 
     @Override
     public void onSilence(long timestampNs) {
-        router.pause(clock.advance(timestampNs));
+        router.tick(clock.advance(timestampNs));
+    }
+
+    /** As {@link #onSilence}, at the time of the latest packet. */
+    public void tick() {
+        router.tick(clock.nowNs());
     }
 
     @Override

@@ -22,9 +22,6 @@ public final class Router {
         this.awaitWorkers = awaitWorkers;
         this.losses = losses;
         route(workers);
-        for (BlockRing ring : rings) {
-            awaitBlock(ring);
-        }
     }
 
     /**
@@ -34,7 +31,9 @@ public final class Router {
      * @param awaitWorkers called over and over while the workers are behind; it throws to give up
      */
     public static Router waiting(List<BlockRing> rings, Runnable awaitWorkers) {
-        return new Router(rings, rings.size(), awaitWorkers, null);
+        Router router = new Router(rings, rings.size(), awaitWorkers, null);
+        rings.forEach(router::awaitBlock);
+        return router;
     }
 
     /**
@@ -66,14 +65,21 @@ public final class Router {
         }
     }
 
-    /** Passes on what has gathered, with the time. A live worker finds out for itself that nothing more is waiting. */
+    /** Passes on all that has gathered, since nothing more may come for long. */
     void pause(long clockNs) {
         for (int worker = 0; worker < workers; worker++) {
             BlockRing ring = rings[worker];
-            if (losses == null) {
+            if (losses == null || ring.hasRecords() || takesPartBlock(ring)) {
                 publish(ring, clockNs, HeaderBlock.Then.PAUSE);
-            } else if (ring.depth() < MAX_DEPTH_FOR_PART_BLOCKS && ring.tryOpenBlock()) {
-                publish(ring, clockNs, HeaderBlock.Then.CONTINUE);
+            }
+        }
+    }
+
+    /** Passes on the time, and what has gathered for workers that keep up. It must be called again soon. */
+    void tick(long clockNs) {
+        for (int worker = 0; worker < workers; worker++) {
+            if (takesPartBlock(rings[worker])) {
+                publish(rings[worker], clockNs, HeaderBlock.Then.CONTINUE);
             }
         }
     }
@@ -113,6 +119,10 @@ public final class Router {
                 awaitWorkers.run();
             }
         }
+    }
+
+    private static boolean takesPartBlock(BlockRing ring) {
+        return ring.depth() < MAX_DEPTH_FOR_PART_BLOCKS && ring.tryOpenBlock();
     }
 
     private void route(int newWorkers) {

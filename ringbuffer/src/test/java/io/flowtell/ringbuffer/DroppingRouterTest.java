@@ -46,10 +46,10 @@ class DroppingRouterTest {
     void aFullRingDropsAndCountsUntilThereIsRoom() {
         send(1, RECORDS_A_RING + 10);
 
-        assertThat(rings.getFirst().depth()).isOne();
+        assertThat(rings.getFirst().depth()).isEqualTo(0.75);
         assertThat(take(0)).hasSize(BLOCKS).containsOnly("CONTINUE " + RECORDS_A_BLOCK);
         send(1, 3);
-        dispatcher.onPause();
+        dispatcher.tick();
 
         assertThat(take(0)).containsExactly("CONTINUE 3");
         assertThat(dispatcher.counts().dropped(DropReason.RING_FULL))
@@ -87,23 +87,22 @@ class DroppingRouterTest {
         dispatcher.onRestart();
         take(0);
         send(1, 1);
-        dispatcher.onPause();
+        dispatcher.tick();
 
-        assertThat(take(0)).containsExactly("END_FLOWS 0");
-        dispatcher.onPause();
-        assertThat(take(0)).containsExactly("CONTINUE 1");
+        assertThat(take(0)).containsExactly("END_FLOWS 0", "CONTINUE 1");
     }
 
     @Test
-    void pausesDoNotUseUpTheRingOfAWorkerThatIsBehind() {
+    void ticksDoNotUseUpTheRingOfAWorkerThatIsBehindButAPauseHoldsNothingBack() {
         for (int i = 0; i < 100; i++) {
             send(1, 1);
-            dispatcher.onPause();
+            dispatcher.tick();
         }
 
-        assertThat(take(0)).containsExactly("CONTINUE 1");
         dispatcher.onPause();
-        assertThat(take(0)).containsExactly("CONTINUE 99");
+        dispatcher.onPause();
+
+        assertThat(take(0)).containsExactly("CONTINUE 1", "CONTINUE 1", "PAUSE 98");
     }
 
     @Test
@@ -119,7 +118,7 @@ class DroppingRouterTest {
         for (int flow = 0; flow < 100; flow++) {
             send(flow, 1);
         }
-        dispatcher.onPause();
+        dispatcher.tick();
         hashes.clear();
         take(1);
 

@@ -9,7 +9,7 @@ import java.util.List;
 /**
  * What the operator wants of the scheduler.
  *
- * @param minF1 no classifier below it is used, even if packets are dropped for that; if none reaches it, the best is used
+ * @param minF1 no classifier below it is used, even if packets are dropped for that; if none reaches it, the one that comes nearest is used
  * @param maxLatency from a flow's last needed packet to its verdict
  */
 public record Goal(Objective objective, double minF1, Duration maxLatency) {
@@ -34,26 +34,29 @@ public record Goal(Objective objective, double minF1, Duration maxLatency) {
 
     /** The model with only the classifiers that may be used. */
     public Model narrow(Model model) {
+        double highestF1 = 0;
+        for (Classifier classifier : model.classifiers()) {
+            highestF1 = Math.max(highestF1, classifier.f1());
+        }
         List<Classifier> allowed = new ArrayList<>();
         for (Classifier classifier : model.classifiers()) {
-            if (classifier.f1() >= minF1) {
+            if (allows(classifier.f1(), highestF1)) {
                 allowed.add(classifier);
             }
         }
-        return new Model(
-                model.labels(),
-                model.rules(),
-                model.knowsPartialFlows(),
-                allowed.isEmpty() ? List.of(model.best()) : allowed,
-                model.validation());
+        return new Model(model.labels(), model.rules(), model.knowsPartialFlows(), allowed, model.validation());
     }
 
     /** The same for a profile, whose classifiers keep their numbers. */
     public Profile narrow(Profile profile) {
-        Profile allowed = profile.where(combination -> combination.f1() >= minF1);
-        int best = profile.combinations().getFirst().classifier();
-        return allowed.combinations().isEmpty()
-                ? profile.where(combination -> combination.classifier() == best)
-                : allowed;
+        double highestF1 = profile.combinations().stream()
+                .mapToDouble(Combination::f1)
+                .max()
+                .orElseThrow();
+        return profile.where(combination -> allows(combination.f1(), highestF1));
+    }
+
+    private boolean allows(double f1, double highestF1) {
+        return f1 >= Math.min(minF1, highestF1);
     }
 }

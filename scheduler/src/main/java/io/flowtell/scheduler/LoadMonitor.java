@@ -11,6 +11,9 @@ public final class LoadMonitor {
     /** What has queued up should be gone in this time. */
     private static final double DRAIN_SECONDS = 0.25;
 
+    /** What fewer packets than this cost says little about the many that may wait behind them. */
+    private static final double TRUSTED_PACKETS = 200;
+
     private static final double LAGGING_DEPTH = 0.125;
 
     /** The capture thread never gets all of a core that workers want too. */
@@ -75,7 +78,9 @@ public final class LoadMonitor {
         boolean lagging = last.ringDepth() >= LAGGING_DEPTH;
         double packetsPerSecond =
                 Math.max(offeredPerSecond, lagging ? latestPerSecond : 0) + last.queuedPackets() / DRAIN_SECONDS;
-        double scale = packets >= 1 ? packetsPerSecond / packets : 0;
+        double handledScale = 1e9 / SMOOTHING_NS;
+        double scale =
+                Math.max(0, handledScale + (packetsPerSecond - handledScale * packets) / (packets + TRUSTED_PACKETS));
         return new Conditions(
                 scale * flows,
                 scale * packetWorkNs / 1e9,

@@ -1,7 +1,5 @@
 package io.flowtell.scheduler;
 
-import java.util.function.LongSupplier;
-
 /**
  * Sets a pipeline's budget from the user's limit and what the system has to spare. It shrinks at once, and grows only by a
  * good step that has been possible for a while, since each change may move or end flows. Owned by one thread.
@@ -34,11 +32,10 @@ public final class MemoryGovernor {
     /**
      * Returns the budget.
      *
-     * @param residentBytes what the pipeline holds of its budget; asked only when the system is short
+     * @param heldBytes what the pipeline holds of its budget
      */
-    public long update(long nowNs, long newLimitBytes, long spareBytes, LongSupplier residentBytes) {
-        boolean ample = budget(newLimitBytes, spareBytes) == newLimitBytes;
-        long available = ample ? spareBytes : spareBytes + residentBytes.getAsLong();
+    public long update(long nowNs, long newLimitBytes, long spareBytes, long heldBytes) {
+        long available = Math.min(spareBytes, Long.MAX_VALUE - heldBytes) + heldBytes;
         long wanted = budget(newLimitBytes, available);
         boolean roomy = wanted > budgetBytes && (wanted == newLimitBytes || wanted > budgetBytes * LEAST_GROWTH);
         if (!roomy) {

@@ -28,8 +28,11 @@ public record Switch(Plan from, Plan to, Reason reason, Conditions conditions) {
 
     private String load(String verb, Plan plan) {
         return format(
-                "%,.0f flows/s and their packets %s %.0f%% of the workers' time",
-                conditions.flowsPerSecond(), verb, 100 * conditions.strain(plan.combination(), plan.workers()));
+                "%,.0f flows/s%s %s %.0f%% of the workers' time",
+                conditions.flowsPerSecond(),
+                conditions.lagging() ? ", counting the backlog," : " and their packets",
+                verb,
+                100 * conditions.strain(plan.combination(), plan.workers()));
     }
 
     @SuppressWarnings("AnnotateFormatMethod") // the annotation is no dependency of ours

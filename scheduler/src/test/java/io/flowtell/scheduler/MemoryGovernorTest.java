@@ -33,8 +33,8 @@ class MemoryGovernorTest {
 
     @Test
     void aNewLimitAppliesAtOnce() {
-        assertThat(governor.update(1, 100, AMPLE, () -> 0)).isEqualTo(100);
-        assertThat(governor.update(2, 200, AMPLE, () -> 0)).isEqualTo(200);
+        assertThat(governor.update(1, 100, AMPLE, 0)).isEqualTo(100);
+        assertThat(governor.update(2, 200, AMPLE, 0)).isEqualTo(200);
     }
 
     @Test
@@ -48,7 +48,7 @@ class MemoryGovernorTest {
                         seconds * 1_000_000_000,
                         512 * MEGABYTE,
                         spareMegabytes * MEGABYTE,
-                        () -> residentMegabytes * MEGABYTE)
+                        residentMegabytes * MEGABYTE)
                 / MEGABYTE;
     }
 }

@@ -148,7 +148,7 @@ class PolicyTest {
                         .mapToObj(minF1 -> choose(pool, Objective.F1, minF1, Conditions.ideal(1, 1, AMPLE))
                                 .combination()
                                 .name()))
-                .containsExactly("full", "lucky", "full");
+                .containsExactly("full", "lucky", "lucky");
     }
 
     @Test

@@ -37,7 +37,7 @@ class SchedulerTest {
         assertThat(host.classifier()).isEqualTo("light");
         assertThat(host.switches.getFirst().describe())
                 .matches(
-                        "switched to light .* \\(F1 0.700\\): [\\d,]+ flows/s and their packets needed \\d+% of the workers' time");
+                        "switched to light .* \\(F1 0.700\\): [\\d,]+ flows/s, counting the backlog, needed \\d+% of the workers' time");
     }
 
     @Property(seed = "1", tries = 60)

@@ -38,14 +38,11 @@ final class Metrics {
         metrics.addPlans(status.plans());
         metrics.addLatency(latency);
         metrics.gauge("healthy", "1 if /health answers 200", status.trouble().isEmpty() ? 1 : 0);
-        metrics.gauge(
-                "flows_per_second",
-                "The rate that the scheduler goes by",
-                sum(pipelines, LivePipeline::flowsPerSecond));
+
         metrics.gauge("memory_budget_bytes", "What flows, queues and scorers may use now", sum(pipelines, pipeline ->
                 (double) pipeline.budgetBytes()));
-        metrics.gauge("memory_resident_bytes", "The off-heap memory in use", sum(pipelines, pipeline ->
-                (double) pipeline.residentBytes()));
+        metrics.gauge("memory_used_bytes", "The off-heap memory in use", sum(pipelines, pipeline ->
+                (double) pipeline.heldBytes()));
         metrics.counters(
                 "reloads",
                 "Reloads of the model and the policy",

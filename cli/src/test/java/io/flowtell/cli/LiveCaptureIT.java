@@ -1,0 +1,253 @@
+package io.flowtell.cli;
+
+import static io.flowtell.capture.TestData.testdata;
+import static io.flowtell.cli.Run.flowtell;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.flowtell.capture.Captures;
+import io.flowtell.capture.Conversation;
+import io.flowtell.capture.Namespaces;
+import io.flowtell.capture.TestData;
+import io.flowtell.capture.TestPacket;
+import io.flowtell.inference.ModelFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Captures from veth links between two network namespaces. The timeout only turns a hang into a failure. */
+@Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class LiveCaptureIT {
+    private static final String LAUNCHER = testdata("../flowtell").normalize().toString();
+
+    /** A shell has its background jobs ignore SIGINT, and they hand that down. */
+    private static final List<String> DEFAULT_SIGNALS = List.of("env", "--default-signal");
+
+    @TempDir
+    Path folder;
+
+    private Namespaces namespaces;
+    private Namespaces.Namespace sender;
+    private Namespaces.Namespace sensor;
+
+    @BeforeEach
+    void connect() {
+        namespaces = new Namespaces("tcpreplay", "setpriv");
+        sender = namespaces.add("sender");
+        sensor = namespaces.add("sensor");
+        // The kernel would otherwise add packets of its own.
+        Stream.of(sender, sensor)
+                .forEach(each ->
+                        each.shell("f=/proc/sys/net/ipv6/conf/default/disable_ipv6; [ ! -e $f ] || echo 1 >$f"));
+        sender.link("out0", sensor, "in0");
+        sender.link("out1", sensor, "in1");
+    }
+
+    @AfterEach
+    void disconnect() {
+        if (namespaces != null) {
+            namespaces.close();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"in0, 1, INT", "any, 1, TERM", "in0, 3, TERM"})
+    void aReplayedCaptureGetsTheLabelsThatItsFileGets(String name, int threads, String signal) throws Exception {
+        Path capture = quickSample();
+        Process process = start("-i", name, "--capture-threads", Integer.toString(threads));
+
+        sender.run("tcpreplay", "-q", "-i", "out0", capture.toString());
+        JsonNode stats = stop(process, signal);
+
+        assertThat(labels(Files.readAllLines(folder.resolve("rows.csv"))))
+                .hasSizeGreaterThan(200)
+                .isEqualTo(fileLabels(capture));
+        assertThat(stats.get("packets").asInt())
+                .isEqualTo(Captures.read(capture).size());
+        assertThat(messages()).containsPattern("total +" + stats.get("flows"));
+    }
+
+    @Test
+    void theTwoPortsOfATapAreMergedInOrder() throws Exception {
+        Path capture = quickSample();
+        Path sides = folder.resolve("sides");
+        TestData.run("tcpprep", "--port", "-i", capture.toString(), "-o", sides.toString());
+        Process process = start("-i", "in0,in1");
+
+        sender.run("tcpreplay", "-q", "-c", sides.toString(), "-i", "out0", "-I", "out1", capture.toString());
+        stop(process, "TERM");
+
+        assertThat(labels(Files.readAllLines(folder.resolve("rows.csv")))).isEqualTo(fileLabels(capture));
+    }
+
+    @Test
+    void decidesOnAQuietLinkFiltersAndOutlivesTheLinkAndARotation() throws Exception {
+        sensor.run("ip", "link", "set", "in0", "down");
+        Process process = start("-i", "in0", "--filter", "not port 7");
+        sensor.run("ip", "link", "set", "in0", "up");
+        await(() -> messages().contains("in0 is up again"));
+        sendOnePacket(7);
+        sendOnePacket(1);
+        await(() -> Files.readString(folder.resolve("rows.csv")).contains(",192.0.2.1,1,udp,"));
+
+        Files.move(folder.resolve("rows.csv"), folder.resolve("rows.1"));
+        sensor.shell("ip link set in0 down; sleep 0.1; ip link set in0 up");
+        sendOnePacket(2);
+        sensor.shell("sleep 0.2; ip link delete in0");
+        await(() -> messages().contains("there is no interface in0"));
+        sender.link("out0", sensor, "in0");
+        await(() -> messages().endsWith("in0 is up again\n"));
+        sendOnePacket(3);
+        stop(process, "TERM");
+
+        assertThat(Files.readAllLines(folder.resolve("rows.1"))).hasSize(2);
+        assertThat(Files.readAllLines(folder.resolve("rows.csv")))
+                .map(row -> row.split(",", -1)[4])
+                .containsExactlyInAnyOrder("dst_port", "2", "3");
+    }
+
+    /** Each packet comes in a block of its own, and the kernel has a few hundred. */
+    @Test
+    void whatTheKernelDropsIsCounted() throws Exception {
+        Process process = start("-i", "in0");
+        TestData.run("kill", "-STOP", Long.toString(process.pid()));
+        sender.run(
+                "tcpreplay",
+                "-q",
+                "-i",
+                "out0",
+                "--pps",
+                "700",
+                "--loop",
+                "1400",
+                onePacket(1).toString());
+        TestData.run("kill", "-CONT", Long.toString(process.pid()));
+
+        JsonNode stats = stop(process, "TERM");
+
+        assertThat(stats.at("/dropped/kernel").asInt())
+                .isPositive()
+                .isEqualTo(1400 - stats.get("packets").asInt());
+    }
+
+    @Test
+    void needsOnlyTheOneCapability() throws Exception {
+        List<String> withNone = List.of("setpriv", "--bounding-set=-all", "--inh-caps=-all");
+        refused(withNone, "-i", "in0").failed(1, "no permission", "CAP_NET_RAW");
+
+        Process process = launch(List.of("setpriv", "--bounding-set=-all,+net_raw", "--inh-caps=-all"), "-i", "in0");
+        await(() -> messages().contains("capturing on"));
+        sendOnePacket(1);
+
+        assertThat(stop(process, "TERM").get("verdicts").asInt()).isOne();
+    }
+
+    @Test
+    void aWrongInterfaceOrFilterIsOneLineWithTheRemedy() throws Exception {
+        refused(List.of(), "-i", "absent0").failed(1, "no interface absent0", "--list-interfaces");
+        refused(List.of(), "-i", "in0", "--filter", "port and").failed(1, "port and", "pcap-filter");
+        sensor.run("ip", "link", "set", "in1", "down");
+        refused(List.of(), "-i", "in1", "--filter", "port and").failed(1, "port and", "pcap-filter");
+
+        assertThat(folder.resolve("rows.csv")).doesNotExist();
+        assertThat(sensor.run(LAUNCHER, "classify", "--list-interfaces"))
+                .map(line -> line.replaceAll(" +", " "))
+                .contains("in0 up", "in1 down");
+    }
+
+    /** With the best classifier alone, so that a slow host changes no label. */
+    private Process launch(List<String> prefix, String... options) throws IOException {
+        List<String> command = new ArrayList<>(prefix);
+        command.addAll(List.of(
+                LAUNCHER,
+                "classify",
+                "-o",
+                "rows.csv",
+                "--stats",
+                "stats.json",
+                "--classifier",
+                ModelFile.starter().best().name()));
+        command.addAll(List.of(options));
+        return sensor.start(new ProcessBuilder(command)
+                .directory(folder.toFile())
+                .redirectError(folder.resolve("err").toFile()));
+    }
+
+    private Process start(String... options) throws Exception {
+        Process process = launch(DEFAULT_SIGNALS, options);
+        await(() -> messages().contains("capturing on") || !process.isAlive());
+        assertThat(process.isAlive()).as(messages()).isTrue();
+        return process;
+    }
+
+    private Run refused(List<String> prefix, String... options) throws Exception {
+        return new Run(launch(prefix, options).waitFor(), "", messages());
+    }
+
+    private JsonNode stop(Process process, String signal) throws Exception {
+        TestData.run("kill", "-" + signal, Long.toString(process.pid()));
+        assertThat(process.waitFor()).as(messages()).isZero();
+        return new ObjectMapper().readTree(folder.resolve("stats.json").toFile());
+    }
+
+    private String messages() throws IOException {
+        return Files.readString(folder.resolve("err"));
+    }
+
+    private static void await(Callable<Boolean> condition) throws Exception {
+        while (!condition.call()) {
+            Thread.sleep(20);
+        }
+    }
+
+    private void sendOnePacket(int port) throws IOException {
+        sender.run("tcpreplay", "-q", "-i", "out0", onePacket(port).toString());
+    }
+
+    private Path onePacket(int port) throws IOException {
+        return Files.write(
+                folder.resolve("packet"),
+                Captures.pcap(Conversation.udp("198.51.100.1:40000", "192.0.2.1:" + port)
+                        .data(30)
+                        .packets()));
+    }
+
+    /** The sample in a third of a second, far from any flow's deadline. */
+    private Path quickSample() throws IOException {
+        List<TestPacket> packets = Captures.read(testdata("sample.pcap"));
+        return Files.write(
+                folder.resolve("sample"),
+                Captures.pcap(IntStream.range(0, packets.size())
+                        .mapToObj(i -> packets.get(i).at(Conversation.START_NS + i * 100_000L))
+                        .toList()));
+    }
+
+    private static List<String> fileLabels(Path capture) {
+        return labels(flowtell("classify", capture, "--format", "csv")
+                .succeeded()
+                .out()
+                .lines()
+                .toList());
+    }
+
+    /** All of each row but its time. */
+    private static List<String> labels(List<String> rows) {
+        return rows.stream()
+                .map(row -> row.substring(row.indexOf(',')))
+                .sorted()
+                .toList();
+    }
+}
