@@ -24,7 +24,7 @@ class ArchitectureTest {
                     "encoder",
                     "inference",
                     "scheduler",
-                    "pipeline",
+                    "pipeline", "state",
                     "service",
                     "training",
                     "cli")
