@@ -59,7 +59,6 @@
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-csv</artifactId>
       <version>${commons-csv.version}</version>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 
@@ -81,7 +80,8 @@
               <classpathPrefix>lib/</classpathPrefix>
             </manifest>
             <manifestEntries>
-              <Add-Opens>java.base/jdk.internal.misc</Add-Opens>
+              <!-- The first is for Agrona, and the others for Chronicle Map. -->
+              <Add-Opens>java.base/jdk.internal.misc java.base/java.lang java.base/java.lang.reflect java.base/sun.nio.ch java.base/jdk.internal.ref jdk.compiler/com.sun.tools.javac.file</Add-Opens>
               <Add-Exports>java.base/jdk.internal.module</Add-Exports>
               <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
             </manifestEntries>

@@ -26,6 +26,15 @@
           <groupId>net.openhft</groupId>
           <artifactId>chronicle-analytics</artifactId>
         </exclusion>
+        <!-- For pinning threads, and for Windows. -->
+        <exclusion>
+          <groupId>net.openhft</groupId>
+          <artifactId>affinity</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>net.java.dev.jna</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
       </exclusions>
     </dependency>
     <!-- Chronicle logs through SLF4J, which complains on stderr when it has no binding. -->

@@ -24,7 +24,8 @@ class ArchitectureTest {
                     "encoder",
                     "inference",
                     "scheduler",
-                    "pipeline", "state",
+                    "pipeline",
+                    "state",
                     "service",
                     "training",
                     "cli")

@@ -35,6 +35,8 @@ public final class Flow {
     static final byte QUEUED = 1;
 
     static final byte DECIDED = 2;
+    /** Decided, while the listener has a record that an active timeout cut. */
+    static final byte CUT = 3;
 
     static final int SERVER_IS_SIDE_0 = 1;
     static final int OPEN_TCP = 1 << 1;
@@ -119,6 +121,11 @@ public final class Flow {
     /** Whether an active timeout cut an earlier record of this flow. Times and counters are those of the record. */
     public boolean isContinued() {
         return has(CONTINUED);
+    }
+
+    /** For {@link FlowListener#onRecord}: whether an active timeout cut this record, so that the flow goes on. */
+    public boolean isCut() {
+        return stage() == CUT;
     }
 
     public long firstTimestampNs() {

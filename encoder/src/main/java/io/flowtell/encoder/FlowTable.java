@@ -234,7 +234,9 @@ public final class FlowTable implements BlockRing.Handler {
         if (flow.stage() == Flow.QUEUED) {
             flushBatch();
         }
+        flow.enter(Flow.CUT, 0);
         emitRecord(flow);
+        flow.enter(Flow.DECIDED, 0);
         flow.mark(Flow.CONTINUED);
         flow.beginRecord(record);
     }

@@ -23,7 +23,7 @@ public enum VerdictFormat {
         }
 
         @Override
-        String text(String value) {
+        public String text(String value) {
             // A spreadsheet would run these as a formula, quoted or not.
             String inert =
                     startsWithAny(value.stripLeading(), "=+-@") || startsWithAny(value, "\t\r") ? "'" + value : value;
@@ -59,7 +59,7 @@ public enum VerdictFormat {
         }
 
         @Override
-        String text(String value) {
+        public String text(String value) {
             return quote() + new String(JsonStringEncoder.getInstance().quoteAsString(value)) + quote();
         }
 
@@ -78,7 +78,7 @@ public enum VerdictFormat {
     abstract String quote();
 
     /** Anyone's text, as a value. */
-    abstract String text(String value);
+    public abstract String text(String value);
 
     abstract String rowEnd();
 

@@ -1,0 +1,96 @@
+package io.flowtell.cli;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.flowtell.capture.IpProtocol;
+import io.flowtell.pipeline.VerdictFormat;
+import io.flowtell.state.StoredVerdict;
+import java.io.IOException;
+import java.io.Writer;
+import java.math.BigDecimal;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.util.List;
+import java.util.Locale;
+import org.apache.commons.csv.CSVFormat;
+
+/** Writes stored verdicts as rows, spelt as {@code classify} spells them. Without a row there is no header. */
+final class LookupRows {
+    private static final List<String> COLUMNS = List.of(
+            "ts",
+            "src_ip",
+            "src_port",
+            "dst_ip",
+            "dst_port",
+            "proto",
+            "label",
+            "confidence",
+            "classifier",
+            "open",
+            "confirmed");
+    private static final DateTimeFormatter TIME =
+            new DateTimeFormatterBuilder().appendInstant(6).toFormatter(Locale.ROOT);
+
+    /** Text is quoted by {@link VerdictFormat#text}, which also guards against what spreadsheets make of it. */
+    private static final CSVFormat CSV =
+            CSVFormat.DEFAULT.builder().setQuote(null).setRecordSeparator('\n').get();
+
+    private final JsonFactory jsonFactory = new JsonFactory()
+            .disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET)
+            .disable(JsonGenerator.Feature.FLUSH_PASSED_TO_STREAM);
+    private final VerdictFormat format;
+    private final Writer out;
+    private boolean empty = true;
+
+    LookupRows(VerdictFormat format, Writer out) {
+        this.format = format;
+        this.out = out;
+    }
+
+    boolean isEmpty() {
+        return empty;
+    }
+
+    void write(StoredVerdict verdict) throws IOException {
+        List<Object> values = List.of(
+                TIME.format(verdict.start()),
+                verdict.clientAddress(),
+                verdict.clientPort(),
+                verdict.serverAddress(),
+                verdict.serverPort(),
+                IpProtocol.name(verdict.protocol()),
+                verdict.label(),
+                BigDecimal.valueOf(Math.round(verdict.confidence() * 1000), 3),
+                verdict.classifier(),
+                verdict.open(),
+                TIME.format(verdict.confirmed()));
+        if (format == VerdictFormat.CSV) {
+            writeCsv(values);
+        } else {
+            writeJson(values);
+        }
+        empty = false;
+    }
+
+    private void writeCsv(List<Object> values) throws IOException {
+        if (empty) {
+            CSV.printRecord(out, COLUMNS.toArray());
+        }
+        CSV.printRecord(
+                out,
+                values.stream()
+                        .map(value -> value instanceof String text ? format.text(text) : value)
+                        .toArray());
+    }
+
+    private void writeJson(List<Object> values) throws IOException {
+        try (JsonGenerator json = jsonFactory.createGenerator(out)) {
+            json.writeStartObject();
+            for (int i = 0; i < values.size(); i++) {
+                json.writeObjectField(COLUMNS.get(i), values.get(i));
+            }
+            json.writeEndObject();
+        }
+        out.write('\n');
+    }
+}
