@@ -7,7 +7,9 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import net.openhft.chronicle.hash.Data;
 import net.openhft.chronicle.hash.impl.VanillaChronicleHash;
+import net.openhft.chronicle.hash.serialization.impl.ByteArrayDataAccess;
 import net.openhft.chronicle.map.ChronicleMap;
 import net.openhft.chronicle.map.ChronicleMapBuilder;
 import net.openhft.chronicle.map.ExternalMapQueryContext;
@@ -45,6 +47,10 @@ final class VerdictMap implements AutoCloseable {
     private final Entry stored = new Entry();
     private final byte[] key = new byte[Entry.KEY_BYTES];
     private final byte[] value = new byte[Entry.VALUE_BYTES];
+
+    // Views of the two arrays. Given a bare array, Chronicle allocates such a view each time.
+    private final Data<byte[]> keyData = new ByteArrayDataAccess().getData(key);
+    private final Data<byte[]> valueData = new ByteArrayDataAccess().getData(value);
 
     /** @param file empty; Chronicle allocates all of it on the disk now, so a full disk cannot fault a later write */
     VerdictMap(Path file, Capacity capacity) throws IOException {
@@ -87,7 +93,7 @@ final class VerdictMap implements AutoCloseable {
 
     /** Returns {@link #STORED}, or the segment that has no room. */
     private int tryPut(Entry entry, boolean continues, long nowMs) {
-        try (ExternalMapQueryContext<byte[], byte[], ?> context = map.queryContext(key)) {
+        try (ExternalMapQueryContext<byte[], byte[], ?> context = map.queryContext(keyData)) {
             context.updateLock().lock();
             MapEntry<byte[], byte[]> present = context.entry();
             if (present == null) {
@@ -95,7 +101,7 @@ final class VerdictMap implements AutoCloseable {
                 if (used[segment] == slots) {
                     return segment;
                 }
-                requireNonNull(context.absentEntry()).doInsert(context.wrapValueAsData(sealedValue(entry)));
+                requireNonNull(context.absentEntry()).doInsert(sealedValue(entry));
                 used[segment]++;
                 return STORED;
             }
@@ -106,7 +112,7 @@ final class VerdictMap implements AutoCloseable {
                 }
                 entry.continueFrom(stored);
             }
-            present.doReplaceValue(context.wrapValueAsData(sealedValue(entry)));
+            present.doReplaceValue(sealedValue(entry));
             return STORED;
         }
     }
@@ -133,10 +139,10 @@ final class VerdictMap implements AutoCloseable {
         return stored;
     }
 
-    private byte[] sealedValue(Entry entry) {
+    private Data<byte[]> sealedValue(Entry entry) {
         entry.seal();
         System.arraycopy(entry.bytes, Entry.KEY_BYTES, value, 0, value.length);
-        return value;
+        return valueData;
     }
 
     private Trailer trailer() {

@@ -23,7 +23,7 @@ public final class VerdictStore implements AutoCloseable {
             FlowRules.DEFAULT.tcpIdle().plusMinutes(1).toMillis();
 
     /** Nobody wakes the writer, since that would cost a worker a system call. */
-    private static final long IDLE_SLEEP_NS = 20_000_000;
+    private static final long IDLE_SLEEP_NS = 50_000_000;
 
     private final StateFile file;
     private final EarlierFlows earlier;
