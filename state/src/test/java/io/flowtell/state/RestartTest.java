@@ -6,12 +6,15 @@ import static io.flowtell.capture.Conversation.udp;
 import static io.flowtell.state.StoreRun.interrupted;
 import static io.flowtell.state.StoreRun.lookup;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import io.flowtell.capture.Conversation;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -93,7 +96,7 @@ class RestartTest {
     }
 
     @Test
-    void aFlowStaysOpenOnlyWhileActiveTimeoutsConfirmIt() throws IOException {
+    void aFlowThatIsNotConfirmedCountsAsEnded() throws IOException {
         AtomicLong clockMs = new AtomicLong(System.currentTimeMillis() - Entry.OPEN_FOR_MS);
         try (StoreRun run = new StoreRun(file, clockMs::get)) {
             run.store.stopping();
@@ -101,17 +104,33 @@ class RestartTest {
         }
         assertThat(lookup(file).getFirst().open()).isFalse();
         assertThat(labelAfterRestart(udp().at(LATER_NS).data(10))).isEqualTo("guess");
+    }
 
-        // The cut is the last thing written: it would end the flow, or move its start, if taken for anything else.
-        Conversation hourLong = tcp().handshake();
+    @Test
+    void anActiveTimeoutConfirmsAFlowAndKeepsItsStart() throws IOException {
+        Conversation longFlow = tcp().handshake();
         for (int i = 0; i < 16; i++) {
-            hourLong.after(Duration.ofMinutes(4)).data(100);
+            longFlow.after(Duration.ofMinutes(4)).data(100);
         }
-        interrupted(file, "call", hourLong);
-        assertThat(lookup(file, "192.0.2.2:443")).singleElement().satisfies(verdict -> {
-            assertThat(verdict.open()).isTrue();
-            assertThat(verdict.start()).isEqualTo(Instant.ofEpochSecond(0, START_NS));
-        });
+        AtomicLong clockMs = new AtomicLong(System.currentTimeMillis());
+        List<StoredVerdict> beforeRecords = new ArrayList<>();
+
+        try (StoreRun run = new StoreRun(file, clockMs::incrementAndGet)) {
+            run.beforeRecord = _ -> assertThatNoException().isThrownBy(() -> {
+                Await.until(() -> !beforeRecords.containsAll(lookup(file)));
+                beforeRecords.addAll(lookup(file));
+                if (beforeRecords.size() == 3) {
+                    run.store.stopping();
+                }
+            });
+            run.replay("call", longFlow);
+        }
+
+        assertThat(beforeRecords)
+                .hasSize(3)
+                .allMatch(StoredVerdict::open)
+                .allMatch(verdict -> verdict.start().equals(Instant.ofEpochSecond(0, START_NS)));
+        assertThat(lookup(file)).containsExactly(beforeRecords.getLast());
     }
 
     @Test

@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -33,6 +34,7 @@ final class StoreRun implements AutoCloseable {
 
     final List<String> log = new CopyOnWriteArrayList<>();
     final VerdictStore store;
+    Consumer<Flow> beforeRecord = _ -> {};
 
     private final ByteArrayOutputStream rows = new ByteArrayOutputStream();
     private final Pipeline pipeline;
@@ -50,6 +52,11 @@ final class StoreRun implements AutoCloseable {
             @Override
             public void onVerdict(Flow flow) {
                 flow.decide(names.labelNumber(label), 1f / label.length(), names.classifierNumber("by-" + label));
+            }
+
+            @Override
+            public void onRecord(Flow flow) {
+                beforeRecord.accept(flow);
             }
         };
         VerdictOutput output = new VerdictOutput(names, VerdictFormat.CSV, false, Channels.newChannel(rows));
