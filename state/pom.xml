@@ -26,13 +26,17 @@
           <groupId>net.openhft</groupId>
           <artifactId>chronicle-analytics</artifactId>
         </exclusion>
-        <!-- For pinning threads, and for Windows. -->
+        <!-- Native code, which would be unpacked at each start, for calls that we do not need. -->
         <exclusion>
           <groupId>net.openhft</groupId>
           <artifactId>affinity</artifactId>
         </exclusion>
         <exclusion>
           <groupId>net.java.dev.jna</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.github.jnr</groupId>
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>

@@ -2,9 +2,12 @@ package io.flowtell.state;
 
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.SYNC;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import net.openhft.chronicle.hash.Data;
@@ -52,7 +55,7 @@ final class VerdictMap implements AutoCloseable {
     private final Data<byte[]> keyData = new ByteArrayDataAccess().getData(key);
     private final Data<byte[]> valueData = new ByteArrayDataAccess().getData(value);
 
-    /** @param file empty; Chronicle allocates all of it on the disk now, so a full disk cannot fault a later write */
+    /** @param file empty; it gets its full size now */
     VerdictMap(Path file, Capacity capacity) throws IOException {
         slots = capacity.slots();
         used = new int[capacity.segments()];
@@ -64,11 +67,11 @@ final class VerdictMap implements AutoCloseable {
                 .actualSegments(used.length)
                 .entriesPerSegment(slots)
                 .checksumEntries(false)
-                .sparseFile(false)
                 // What is queued is still written while the JVM shuts down.
                 .skipCloseOnExitHook(true)
                 .createPersistedTo(file.toFile());
         try {
+            allocate(file);
             Files.write(file, trailer().encode().array(), APPEND, SYNC);
         } catch (IOException e) {
             map.close();
@@ -143,6 +146,20 @@ final class VerdictMap implements AutoCloseable {
         entry.seal();
         System.arraycopy(entry.bytes, Entry.KEY_BYTES, value, 0, value.length);
         return valueData;
+    }
+
+    /**
+     * Writes every block once, since a mapped hole faults on a full disk. Chronicle's own allocation needs a native library,
+     * and silently does nothing where that cannot be loaded.
+     */
+    private static void allocate(Path file) throws IOException {
+        try (InputStream in = Files.newInputStream(file);
+                OutputStream out = Files.newOutputStream(file, WRITE)) {
+            byte[] block = new byte[1 << 18];
+            for (int length = in.read(block); length > 0; length = in.read(block)) {
+                out.write(block, 0, length);
+            }
+        }
     }
 
     private Trailer trailer() {
