@@ -30,6 +30,19 @@ public final class Libc {
                     Linker.nativeLinker().defaultLookup().findOrThrow("strerror"),
                     FunctionDescriptor.of(ADDRESS, JAVA_INT));
 
+    /** Linked at their first use, since other systems lack some of them. */
+    private static final class Linux {
+        static final MethodHandle SOCKET =
+                function("socket", FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_INT, JAVA_INT));
+        static final MethodHandle SEND =
+                function("send", FunctionDescriptor.of(JAVA_LONG, JAVA_INT, ADDRESS, JAVA_LONG, JAVA_INT));
+        static final MethodHandle RECVMMSG =
+                function("recvmmsg", FunctionDescriptor.of(JAVA_INT, JAVA_INT, ADDRESS, JAVA_INT, JAVA_INT, ADDRESS));
+        static final MethodHandle PPOLL =
+                function("ppoll", FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, ADDRESS));
+        static final MethodHandle CLOSE = function("close", FunctionDescriptor.of(JAVA_INT, JAVA_INT));
+    }
+
     /** On Linux and macOS it holds the error number alone. */
     private final MemorySegment callState = Arena.ofAuto().allocate(Linker.Option.captureStateLayout());
 
@@ -56,6 +69,50 @@ public final class Libc {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment bytes = arena.allocateFrom(JAVA_INT, value);
             return result((int) SETSOCKOPT.invokeExact(callState, socket, level, option, bytes, Integer.BYTES));
+        } catch (Throwable e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    int socket(int domain, int type, int protocol) {
+        try {
+            return result((int) Linux.SOCKET.invokeExact(callState, domain, type, protocol));
+        } catch (Throwable e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    int send(int socket, MemorySegment bytes, int length, int flags) {
+        try {
+            return result((int) (long) Linux.SEND.invokeExact(callState, socket, bytes, (long) length, flags));
+        } catch (Throwable e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** Fills up to so many {@code struct mmsghdr}. */
+    int receiveMany(int socket, MemorySegment headers, int most, int flags) {
+        try {
+            return result(
+                    (int) Linux.RECVMMSG.invokeExact(callState, socket, headers, most, flags, MemorySegment.NULL));
+        } catch (Throwable e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** As {@link #poll}, for as long as a {@code struct timespec} says. */
+    int pollPrecisely(MemorySegment pollSet, MemorySegment timeout) {
+        try {
+            return result((int) Linux.PPOLL.invokeExact(
+                    callState, pollSet, pollSet.byteSize() / POLL_FD_BYTES, timeout, MemorySegment.NULL));
+        } catch (Throwable e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    int close(int descriptor) {
+        try {
+            return result((int) Linux.CLOSE.invokeExact(callState, descriptor));
         } catch (Throwable e) {
             throw new IllegalStateException(e);
         }
