@@ -23,6 +23,7 @@
     <module>pipeline</module>
     <module>state</module>
     <module>service</module>
+    <module>inline</module>
     <module>training</module>
     <module>cli</module>
     <module>jmh-benchmarks</module>

@@ -23,7 +23,7 @@
     </dependency>
     <dependency>
       <groupId>io.flowtell</groupId>
-      <artifactId>flowtell-state</artifactId>
+      <artifactId>flowtell-inline</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -54,11 +54,6 @@
       <artifactId>jackson-databind</artifactId>
       <version>${jackson.version}</version>
       <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-csv</artifactId>
-      <version>${commons-csv.version}</version>
     </dependency>
   </dependencies>
 

@@ -18,7 +18,7 @@ import picocli.CommandLine.Spec;
         footer = "%nTry: flowtell classify testdata/sample.pcap")
 public final class Main implements Callable<Integer> {
     private static final List<String> COMMANDS =
-            List.of("classify", "train", "evaluate", "features", "profile", "inspect", "lookup");
+            List.of("classify", "inline", "train", "evaluate", "features", "profile", "inspect", "lookup");
     private static final int FAILED = 1;
     private static final int BAD_USAGE = 2;
 
@@ -91,6 +91,7 @@ public final class Main implements Callable<Integer> {
     private static Callable<Integer> command(String name, Terminal terminal) {
         return switch (name) {
             case "classify" -> new ClassifyCommand(terminal);
+            case "inline" -> new InlineCommand(terminal);
             case "train" -> new TrainCommand(terminal);
             case "evaluate" -> new EvaluateCommand(terminal);
             case "features" -> new FeaturesCommand(terminal);

@@ -27,6 +27,7 @@ class ArchitectureTest {
                     "pipeline",
                     "state",
                     "service",
+                    "inline",
                     "training",
                     "cli")
             .map(module -> "io.flowtell." + module + "..")

@@ -1,0 +1,155 @@
+package io.flowtell.cli;
+
+import static io.flowtell.capture.TestData.testdata;
+import static io.flowtell.cli.RoutedNetwork.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.flowtell.capture.Captures;
+import io.flowtell.capture.Conversation;
+import io.flowtell.capture.TestData;
+import io.flowtell.capture.Traffic;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs the launcher on the router of a {@link RoutedNetwork}, with a model that labels flows by their messages' size. */
+abstract class InlineRig {
+    static final int VOICE = 100;
+    static final int BULK = 500;
+    static final int BANNED = 900;
+    static final int OTHER = 1300;
+    static final int EF = 46;
+
+    static final String POLICY = """
+            label,action,value,min_confidence
+            voice,dscp,EF
+            bulk,class,1:10
+            bulk,mark,0x5/0xf
+            banned,drop,,0.5
+            """;
+
+    private static Path model;
+
+    @TempDir
+    Path folder;
+
+    RoutedNetwork network;
+
+    @BeforeAll
+    static void train(@TempDir Path data) throws IOException {
+        for (var label : Map.of("voice", VOICE, "bulk", BULK, "banned", BANNED, "other", OTHER)
+                .entrySet()) {
+            Path captures = Files.createDirectories(data.resolve("labels").resolve(label.getKey()));
+            for (int file = 0; file < 3; file++) {
+                Conversation[] flows = IntStream.range(40 * file, 40 * file + 40)
+                        .mapToObj(i -> echoed(i, label.getValue() + i % 21 - 10))
+                        .toArray(Conversation[]::new);
+                Files.write(captures.resolve(file + ".pcap"), Captures.pcap(Traffic.interleave(flows)));
+            }
+        }
+        model = data.resolve("model");
+        Run.flowtell("train", data.resolve("labels"), "-o", model, "--features", "size")
+                .succeeded();
+    }
+
+    @BeforeEach
+    void connect() throws IOException {
+        network = new RoutedNetwork();
+        network.connectAll();
+        writePolicy(POLICY);
+    }
+
+    @AfterEach
+    void disconnect() {
+        if (network != null) {
+            network.close();
+        }
+    }
+
+    void writePolicy(String text) throws IOException {
+        Files.writeString(folder.resolve("policy.csv"), text);
+    }
+
+    /** Those of the mangle tables of both IP versions. */
+    List<String> rules() {
+        return network.router.shell("iptables -t mangle -S; ip6tables -t mangle -S");
+    }
+
+    long queuedPackets() {
+        return RoutedNetwork.packets(network.router, "iptables -t mangle -S", "NFQUEUE");
+    }
+
+    /** Returns once its rules are in place. */
+    Inline start(String... options) throws IOException {
+        return new Inline(List.of(), options).awaitMessage(" on queue ");
+    }
+
+    static void signal(String name, long pid) {
+        TestData.run("sh", "-c", "kill -" + name + " " + pid);
+    }
+
+    private static Conversation echoed(int number, int bytes) {
+        return Conversation.tcp("10.0.1.2:" + (40_000 + number), "10.0.2.2:7000")
+                .handshake()
+                .data(bytes, -bytes, bytes, -bytes);
+    }
+
+    /** One run of {@code flowtell inline}. */
+    final class Inline {
+        final Process process;
+
+        private final Path out = Files.createTempFile(folder, "out", "");
+        private final Path err = Files.createTempFile(folder, "err", "");
+
+        /** @param wrapper a command that runs the launcher */
+        Inline(List<String> wrapper, String... options) throws IOException {
+            ProcessBuilder builder = new ProcessBuilder(
+                            testdata("../flowtell").normalize().toString(), "inline", "-m", model.toString())
+                    .directory(folder.toFile())
+                    .redirectOutput(out.toFile())
+                    .redirectError(err.toFile());
+            builder.command().addAll(0, wrapper);
+            builder.command().addAll(List.of("--policy", "policy.csv", "--memory", "64M"));
+            builder.command().addAll(List.of(options));
+            builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+            process = network.router.start(builder);
+        }
+
+        Inline awaitMessage(String text) {
+            await(text, () -> messages().contains(text) || !process.isAlive());
+            assertThat(messages()).contains(text);
+            return this;
+        }
+
+        String messages() {
+            try {
+                return Files.readString(err);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        void signal(String name) {
+            InlineRig.signal(name, process.pid());
+        }
+
+        Run stop() throws IOException, InterruptedException {
+            signal("TERM");
+            return finish().succeeded();
+        }
+
+        Run finish() throws IOException, InterruptedException {
+            assertThat(process.waitFor(60, TimeUnit.SECONDS)).as("it ends").isTrue();
+            return new Run(process.exitValue(), Files.readString(out), messages());
+        }
+    }
+}

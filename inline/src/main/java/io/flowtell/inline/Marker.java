@@ -1,0 +1,11 @@
+package io.flowtell.inline;
+
+import io.flowtell.encoder.Flow;
+
+/** Takes the marks that one worker chooses. */
+interface Marker {
+    /** The mark may wait for {@link #flush}. */
+    void mark(Flow flow, int mark);
+
+    default void flush() {}
+}

@@ -1,0 +1,90 @@
+package io.flowtell.inline;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.flowtell.capture.Conversation;
+import io.flowtell.capture.MemorySource;
+import io.flowtell.encoder.Flow;
+import io.flowtell.inference.Model;
+import io.flowtell.inference.ModelFile;
+import io.flowtell.pipeline.Pipeline;
+import io.flowtell.pipeline.PipelineSettings;
+import io.flowtell.pipeline.VerdictNames;
+import io.flowtell.pipeline.VerdictSink;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class MarkingSinkTest {
+    private static final MarkMask MASK = MarkMask.DEFAULT;
+
+    private final InlineCounts counts = new InlineCounts();
+    private long nowNs = Conversation.START_NS - 10_000_000_000L;
+    private final Coverage coverage = new Coverage(() -> nowNs);
+    private MarkPlan plan;
+    private int dropMark;
+    private int dscpMark;
+
+    @BeforeEach
+    void makePolicy() throws IOException {
+        plan = new MarkPlan(
+                List.of(new Rule("ssh", Action.DROP, "", 0.9f), new Rule("ssh", Action.DSCP, "", 0.5f)), MASK);
+        dropMark = plan.treatments().getFirst().mark();
+        dscpMark = plan.treatments().getLast().mark();
+        coverage.setQueueing(true);
+        coverage.renew();
+    }
+
+    @Test
+    void theConfidenceChoosesTheMark() throws IOException {
+        assertThat(marks(whole(), 0.9f, false)).containsExactly(dropMark);
+        assertThat(marks(whole(), 0.89f, false)).containsExactly(dscpMark);
+        assertThat(marks(whole(), 0.49f, false)).containsExactly(MASK.seen());
+    }
+
+    @Test
+    void aFlowThatWasNotSeenWholeGetsItsOtherActions() throws IOException {
+        assertThat(marks(Conversation.tcp().data(40, -40, 40), 1, false)).containsExactly(dscpMark);
+
+        nowNs = Conversation.START_NS;
+        coverage.renew();
+        assertThat(marks(whole(), 1, false)).containsExactly(dscpMark);
+        assertThat(counts.spared()).isEqualTo(2);
+    }
+
+    @Test
+    void observingCountsADropAndMarksNone() throws IOException {
+        assertThat(marks(whole(), 1, true)).containsExactly(MASK.seen());
+        assertThat(counts.actions()).containsExactly(new InlineCounts.Actions("ssh", Action.DROP, 1));
+    }
+
+    private static Conversation whole() {
+        return Conversation.tcp().handshake().data(40, -40, 40);
+    }
+
+    /** Those that the flow gets when it is called ssh. */
+    private List<Integer> marks(Conversation conversation, float confidence, boolean observe) throws IOException {
+        Model model = ModelFile.starter();
+        VerdictNames names = new VerdictNames(model);
+        List<Integer> marks = new ArrayList<>();
+        VerdictSink overruling = new VerdictSink() {
+            @Override
+            public void onVerdict(Flow flow) {
+                flow.decide(names.labelNumber("ssh"), confidence, 0);
+            }
+        };
+        InlineSettings settings = new InlineSettings(new QueueRange(0, 0), Path.of("unread"), MASK, observe);
+        VerdictSink marking =
+                new MarkingSink(settings, () -> plan, names, coverage, counts, (_, mark) -> marks.add(mark));
+        try (Pipeline pipeline = Pipeline.classifying(
+                model,
+                PipelineSettings.defaults().withWorkers(0),
+                () -> VerdictSink.all(List.of(overruling, marking)))) {
+            pipeline.replay(new MemorySource(conversation.packets()));
+        }
+        return marks;
+    }
+}
