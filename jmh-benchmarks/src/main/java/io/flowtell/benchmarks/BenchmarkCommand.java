@@ -36,7 +36,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
             paramLabel = "PART",
             description = "process, or any of its parts: mixed, churn, sample, flood, nprint. jmh, or any of its parts:"
                     + " decode, ring, table, encode, score, pipeline. scheduler, or any of its parts: ramp, paper, latency,"
-                    + " memory (default: all).")
+                    + " memory (default: all of these). As root: capture, inline, soak.")
     private List<Part> parts = List.of(Part.PROCESS, Part.JMH, Part.SCHEDULER);
 
     @Option(
@@ -107,7 +107,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
         ProcessRuns processes = new ProcessRuns(workspace, rounds, ndpiRounds);
         SuiteRuns suites = new SuiteRuns(new SuiteRunner(quick), data);
         SchedulerRuns scheduler = new SchedulerRuns(ROOT, folder, plots, quick);
-        Set<Part> chosen = EnumSet.noneOf(Part.class);
+        InlineRuns inline = new InlineRuns(workspace, rounds); Set<Part> chosen = EnumSet.noneOf(Part.class);
         parts.forEach(part -> chosen.addAll(part.members()));
         try {
             for (Part part : chosen) {
@@ -124,7 +124,8 @@ public final class BenchmarkCommand implements Callable<Integer> {
                     case SCORE -> suites.score();
                     case PIPELINE -> suites.pipeline(workspace.model(), workerCounts);
                     case RAMP, PAPER, LATENCY, MEMORY -> scheduler.run(part, workspace.model());
-                    case PROCESS, JMH, SCHEDULER -> throw new AssertionError(part);
+                    case INLINE -> inline.run();
+ case PROCESS, JMH, SCHEDULER -> throw new AssertionError(part);
                 }
             }
         } finally {
@@ -134,7 +135,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
             if (model != null) {
                 System.out.println("Model: `" + model.getFileName() + "`, in place of the default model.");
             }
-            System.out.print(processes.markdown() + suites.markdown() + scheduler.markdown());
+            System.out.print(processes.markdown() + suites.markdown() + scheduler.markdown() + inline.markdown());
         }
         return 0;
     }

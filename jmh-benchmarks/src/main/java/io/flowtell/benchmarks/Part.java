@@ -19,8 +19,7 @@ enum Part {
     RAMP,
     PAPER,
     LATENCY,
-    MEMORY,
-    PROCESS,
+    MEMORY, INLINE, PROCESS,
     JMH,
     SCHEDULER;
 
