@@ -98,7 +98,9 @@ final class InlineCommand implements Callable<Integer> {
     private void report(InlineCounts counts) {
         TextTable table = new TextTable().row("label", observe ? "would get" : "action", "flows");
         counts.actions().forEach(row -> table.row(row.label(), row.action().word(), count(row.flows())));
-        terminal.messages().append(table.toString()).flush();
+        if (!counts.actions().isEmpty()) {
+            terminal.messages().append(table.toString()).flush();
+        }
         if (counts.spared() > 0) {
             terminal.say("did not drop " + count(counts.spared()) + " flows whose first packets may have been missed");
         }

@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 final class PolicyFile {
     private static final float DROP_CONFIDENCE = 0.95f;
     private static final String MIN_CONFIDENCE = "min_confidence";
-    private static final Pattern CONFIDENCE = Pattern.compile("(\\d{0,3}[.,]?\\d{1,20})\\h*(%?)");
+    private static final Pattern CONFIDENCE = Pattern.compile("(\\d{0,3}[.,]?\\d{1,20}(?:[eE][-+]?\\d{1,2})?)\\h*(%?)");
 
     private PolicyFile() {}
 

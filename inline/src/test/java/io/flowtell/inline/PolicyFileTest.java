@@ -37,6 +37,7 @@ class PolicyFileTest {
             ssh;dscp;EF;0.9          | DSCP --set-dscp 46               | 0.9
             SSH;DSCP;af41;90 %       | DSCP --set-dscp 34               | 0.9
             ssh;dscp;CS1;0,9         | DSCP --set-dscp 8                | 0.9
+            ssh;dscp;LE;8E-01        | DSCP --set-dscp 1                | 0.8
             ssh;dscp;010;.5          | DSCP --set-dscp 10               | 0.5
             ssh;dscp;63.0;1          | DSCP --set-dscp 63               | 1
             ssh;mark;4294967295      | MARK --set-xmark 0xffffffff/0xffffffff | 0
@@ -65,6 +66,7 @@ class PolicyFileTest {
             ssh;drop;0.5         | drop takes no value
             ssh;dscp;1;90        | min_confidence is '90'
             ssh;dscp;1;NaN       | min_confidence is 'NaN'
+            ssh;dscp;1;#N/A      | min_confidence is '#N/A'
             unknown;drop         | unknown flows are never dropped
             dns;dscp;2           | line 2 has another dscp row for dns
             """)

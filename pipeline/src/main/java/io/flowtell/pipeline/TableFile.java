@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
@@ -24,6 +25,9 @@ import org.apache.commons.io.input.BOMInputStream;
  */
 public final class TableFile {
     private static final int MAX_BYTES = 1 << 20;
+
+    /** The headings of columns that are for people alone. */
+    private static final Pattern NOTES = Pattern.compile("(note|comment|remark|description)s?");
 
     private static final List<CSVFormat> FORMATS = Stream.of(',', ';', '\t')
             .map(delimiter -> CSVFormat.DEFAULT
@@ -49,7 +53,7 @@ public final class TableFile {
     private TableFile() {}
 
     /**
-     * The rows below the header. A column of another name is an error, since it may be a misspelt one.
+     * The rows below the header. Any other column, except one of notes, is an error, since it may be a misspelt one.
      *
      * @param required column names in lower case, with {@code _} between words, as are the optional ones
      */
@@ -97,7 +101,7 @@ public final class TableFile {
 
     private static void checkHeader(List<String> header, List<String> known, Row place) throws IOException {
         for (String name : header) {
-            if (!name.isEmpty() && !known.contains(name)) {
+            if (!name.isEmpty() && !known.contains(name) && !NOTES.matcher(name).matches()) {
                 throw place.error("unknown column '" + name + "'; the columns are " + String.join(", ", known));
             }
             if (!name.isEmpty() && header.indexOf(name) != header.lastIndexOf(name)) {
@@ -132,11 +136,15 @@ public final class TableFile {
             if (column >= header.size() || header.get(column).isEmpty()) {
                 throw row.error("'" + cell + "' is under no heading; remove it, or quote a cell that holds a comma");
             }
-            row.cells.put(header.get(column), cell);
+            if (!NOTES.matcher(header.get(column)).matches()) {
+                row.cells.put(header.get(column), cell);
+            } else if (cell.matches("\\d+%?")) {
+                throw row.error("the note '" + cell + "' may be the end of a number; write decimals with a point");
+            }
         }
     }
 
-    /** Those before any comment. Throws {@link UncheckedIOException} for bad quoting. */
+    /** Those before any comment, which a spreadsheet's #N/A is not. Throws {@link UncheckedIOException} for bad quoting. */
     private static List<String> cells(String line, CSVFormat format) throws IOException {
         if (line.isBlank() || line.stripLeading().startsWith("#")) {
             return List.of();
@@ -144,7 +152,7 @@ public final class TableFile {
         try (CSVParser parser = CSVParser.parse(line, format)) {
             return parser.getRecords().getFirst().stream()
                     .map(cell -> cell.replace('\u00A0', ' ').strip())
-                    .takeWhile(cell -> !cell.startsWith("#"))
+                    .takeWhile(cell -> !cell.equals("#") && !cell.startsWith("# "))
                     .toList();
         }
     }

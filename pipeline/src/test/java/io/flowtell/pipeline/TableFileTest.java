@@ -21,7 +21,7 @@ class TableFileTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "name,kind,top_speed\nA b,é,\nc,d,1",
+                "name,kind,top_speed,Remarks\nA b,é,,2 of them\n,,,more\nc,d,1",
                 "\uFEFFName;KIND;Top speed\r\nA b;é\r\nc;d;1\r\n",
                 "top-speed\tname\tkind\r\t\"A b\"\té\r1\tc\td\r",
                 "\"My\" table,,\n\n,name , kind,top_speed,\n,,,\n# it's \"odd\n, A b ,é\u00A0,,# why\n\"# a, b\"\n,c,d,1\n"
@@ -38,6 +38,7 @@ class TableFileTest {
         refuses("title\nname,kind,top_sped\n", "line 2: unknown column 'top_sped'");
         refuses("name,kind,Name\n", "line 1: two columns are named name");
         refuses("name,kind,top_speed\r\n\r\na,b,0,9", "line 3: '9' is under no heading");
+        refuses("name,kind,top_speed,note\na,b,0,9", "line 2: the note '9'");
         refuses("name,kind\n\"a,b\nc,d\n", "line 2: a quotation mark");
         refuses("name,kind\n" + "a,b\n".repeat(300_000), "over 1 MB");
     }
