@@ -47,7 +47,7 @@ public final class QueueSource implements LiveSource {
         if (last && messages < NetfilterSocket.BATCH) {
             return END;
         }
-        if (messages == 0) {
+        if (messages < NetfilterSocket.BATCH) {
             rest(nowNs, handler);
         }
         return packets;
