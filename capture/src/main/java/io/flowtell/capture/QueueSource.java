@@ -119,11 +119,7 @@ public final class QueueSource implements LiveSource {
             socket.await(waitNs);
             return;
         }
-        if (pauseOwed) {
-            handler.onPause();
-        } else {
-            handler.onSilence(nowNs);
-        }
+        handler.onSilence(nowNs);
         lastPauseNs = nowNs;
         pauseOwed = false;
     }

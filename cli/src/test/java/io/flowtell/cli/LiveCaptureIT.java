@@ -120,24 +120,42 @@ class LiveCaptureIT {
     }
 
     @Test
- void aLongFlowKeepsItsLabelAcrossAKillAndLookupSeesItMeanwhile() throws Exception {
-  List<TestPacket> flow = Conversation.tcp("198.51.100.1:40000", "192.0.2.1:443").handshake().data(517, -1400, -1400, 80, -900, 60, -70).packets();
-  Path part = folder.resolve("part");
-  Process first = start("-i", "in0", "--state", "state");
-  sender.run("tcpreplay", "-q", "-i", "out0", Files.write(part, Captures.pcap(flow.subList(0, 6))).toString());
-  await(() -> flowtell("lookup", "--state", folder.resolve("state"), "192.0.2.1:443").status() == 0);
-  await(() -> Files.readAllLines(folder.resolve("rows.csv")).size() == 2);
-  first.destroyForcibly().waitFor();
+    void aLongFlowKeepsItsLabelAcrossAKillAndLookupSeesItMeanwhile() throws Exception {
+        List<TestPacket> flow = Conversation.tcp("198.51.100.1:40000", "192.0.2.1:443")
+                .handshake()
+                .data(517, -1400, -1400, 80, -900, 60, -70)
+                .packets();
+        Path part = folder.resolve("part");
+        Process first = start("-i", "in0", "--state", "state");
+        sender.run(
+                "tcpreplay",
+                "-q",
+                "-i",
+                "out0",
+                Files.write(part, Captures.pcap(flow.subList(0, 6))).toString());
+        await(() -> flowtell("lookup", "--state", folder.resolve("state"), "192.0.2.1:443")
+                        .status()
+                == 0);
+        await(() -> Files.readAllLines(folder.resolve("rows.csv")).size() == 2);
+        first.destroyForcibly().waitFor();
 
-  Process second = start("-i", "in0", "--state", "state");
-  sender.run("tcpreplay", "-q", "-i", "out0", Files.write(part, Captures.pcap(flow.subList(6, 10))).toString());
-  stop(second, "TERM");
+        Process second = start("-i", "in0", "--state", "state");
+        sender.run(
+                "tcpreplay",
+                "-q",
+                "-i",
+                "out0",
+                Files.write(part, Captures.pcap(flow.subList(6, 10))).toString());
+        stop(second, "TERM");
 
-  List<String> verdicts = Files.readAllLines(folder.resolve("rows.csv")).stream().skip(1).map(row -> row.replaceAll("^[^,]*|,\\d+,[^,]*$", "")).toList();
-  assertThat(verdicts).hasSize(2).containsOnly(verdicts.getFirst());
- }
+        List<String> verdicts = Files.readAllLines(folder.resolve("rows.csv")).stream()
+                .skip(1)
+                .map(row -> row.replaceAll("^[^,]*|,\\d+,[^,]*$", ""))
+                .toList();
+        assertThat(verdicts).hasSize(2).containsOnly(verdicts.getFirst());
+    }
 
- /** Each packet comes in a block of its own, and the kernel has a few hundred. */
+    /** Each packet comes in a block of its own, and the kernel has a few hundred. */
     @Test
     void whatTheKernelDropsIsCounted() throws Exception {
         Process process = start("-i", "in0");

@@ -3,6 +3,7 @@ package io.flowtell.benchmarks;
 import io.flowtell.ringbuffer.FlowHash;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -107,7 +108,9 @@ public final class BenchmarkCommand implements Callable<Integer> {
         ProcessRuns processes = new ProcessRuns(workspace, rounds, ndpiRounds);
         SuiteRuns suites = new SuiteRuns(new SuiteRunner(quick), data);
         SchedulerRuns scheduler = new SchedulerRuns(ROOT, folder, plots, quick);
-        InlineRuns inline = new InlineRuns(workspace, rounds); Set<Part> chosen = EnumSet.noneOf(Part.class);
+        InlineRuns inline = new InlineRuns(workspace, rounds);
+        CaptureRuns capture = new CaptureRuns(workspace, rounds);
+        Set<Part> chosen = EnumSet.noneOf(Part.class);
         parts.forEach(part -> chosen.addAll(part.members()));
         try {
             for (Part part : chosen) {
@@ -124,8 +127,10 @@ public final class BenchmarkCommand implements Callable<Integer> {
                     case SCORE -> suites.score();
                     case PIPELINE -> suites.pipeline(workspace.model(), workerCounts);
                     case RAMP, PAPER, LATENCY, MEMORY -> scheduler.run(part, workspace.model());
+                    case CAPTURE -> capture.topSpeed();
+                    case SOAK -> capture.soak(Duration.ofMinutes(quick ? 1 : 10));
                     case INLINE -> inline.run();
- case PROCESS, JMH, SCHEDULER -> throw new AssertionError(part);
+                    case PROCESS, JMH, SCHEDULER -> throw new AssertionError(part);
                 }
             }
         } finally {
@@ -135,7 +140,11 @@ public final class BenchmarkCommand implements Callable<Integer> {
             if (model != null) {
                 System.out.println("Model: `" + model.getFileName() + "`, in place of the default model.");
             }
-            System.out.print(processes.markdown() + suites.markdown() + scheduler.markdown() + inline.markdown());
+            System.out.print(processes.markdown()
+                    + suites.markdown()
+                    + scheduler.markdown()
+                    + capture.markdown()
+                    + inline.markdown());
         }
         return 0;
     }

@@ -19,7 +19,11 @@ enum Part {
     RAMP,
     PAPER,
     LATENCY,
-    MEMORY, INLINE, PROCESS,
+    MEMORY,
+    CAPTURE,
+    INLINE,
+    SOAK,
+    PROCESS,
     JMH,
     SCHEDULER;
 

@@ -1,12 +1,12 @@
 package io.flowtell.service;
-import java.nio.file.Path;
-import io.flowtell.state.VerdictStore;
 
 import io.flowtell.pipeline.LabelTotals;
 import io.flowtell.pipeline.VerdictNames;
 import io.flowtell.pipeline.VerdictOutput;
 import io.flowtell.pipeline.VerdictSink;
+import io.flowtell.state.VerdictStore;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,11 +22,12 @@ final class Sinks implements AutoCloseable {
     private final Deployment deployment;
     private final boolean timed;
     private final @Nullable VerdictStore store;
- private final @Nullable RowBuffer buffer;
+    private final @Nullable RowBuffer buffer;
     private final @Nullable VerdictOutput rows;
- private boolean closed;
+    private boolean closed;
 
-    Sinks(ServiceSettings settings, Deployment deployment, VerdictNames names, Consumer<String> log) throws IOException {
+    Sinks(ServiceSettings settings, Deployment deployment, VerdictNames names, Consumer<String> log)
+            throws IOException {
         this.deployment = deployment;
         totals = new LabelTotals(names);
         timed = settings.metrics() != null && deployment.isRealTime();
@@ -34,11 +35,18 @@ final class Sinks implements AutoCloseable {
         buffer = wanted == null ? null : new RowBuffer(wanted.destination(), RowBuffer.BYTES, log);
         rows = wanted == null || buffer == null
                 ? null
-                : new VerdictOutput(names, wanted.format(), wanted.atEnd(), buffer); Path stateFile = settings.stateFile(); store = stateFile == null ? null : VerdictStore.open(stateFile, names, log); }
+                : new VerdictOutput(names, wanted.format(), wanted.atEnd(), buffer);
+        Path stateFile = settings.stateFile();
+        store = stateFile == null ? null : VerdictStore.open(stateFile, names, log);
+    }
 
     /** For one more worker. */
     VerdictSink newSink() {
-        List<VerdictSink> sinks = new ArrayList<>(); if (store != null) { sinks.add(store.newSink()); } sinks.addAll(deployment.newSinks());
+        List<VerdictSink> sinks = new ArrayList<>();
+        if (store != null) {
+            sinks.add(store.newSink());
+        }
+        sinks.addAll(deployment.newSinks());
         sinks.add(totals.newSink());
         if (timed) {
             sinks.add(latency.newSink());
@@ -58,7 +66,11 @@ final class Sinks implements AutoCloseable {
     /** The flows that end from now on do so only because the run does. Any thread may call it. */
     void onInputOver() {
         if (buffer != null) {
-            buffer.bePatient(); } if (store != null) { store.stopping(); }
+            buffer.bePatient();
+        }
+        if (store != null) {
+            store.stopping();
+        }
     }
 
     /** Verdicts that did not get there, by sink. Any thread may ask. */
@@ -67,9 +79,22 @@ final class Sinks implements AutoCloseable {
         if (buffer != null) {
             missed.put("rows", buffer.missedRows());
         }
-        if (store != null) { missed.put("state", store.missed()); } return missed;
+        if (store != null) {
+            missed.put("state", store.missed());
+        }
+        return missed;
     }
 
     @Override
-    public void close() throws IOException { if (closed) { return; } closed = true; try (store) { if (buffer != null) { buffer.close(); } } }
+    public void close() throws IOException {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        try (store) {
+            if (buffer != null) {
+                buffer.close();
+            }
+        }
+    }
 }
