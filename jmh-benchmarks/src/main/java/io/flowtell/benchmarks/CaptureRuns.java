@@ -21,9 +21,6 @@ final class CaptureRuns {
     private static final Duration SAMPLE_INTERVAL = Duration.ofSeconds(5);
     private static final double MEBIBYTE = 1 << 20;
 
-    /** Leaves out what the namespaces' kernels say to each other. */
-    private static final String FILTER = "ip";
-
     private final ResultTable table = new ResultTable("Live capture");
     private final Workspace workspace;
     private final int rounds;
@@ -40,15 +37,15 @@ final class CaptureRuns {
         long lost = 0;
         long lostByTcpdump = 0;
         try (RoutedPath path = new RoutedPath("capture")) {
-            path.open();
+            open(path);
             for (int round = 1; round <= rounds; round++) {
                 Process flowtell = start(path);
                 String report = path.output("client", burst);
                 rates.addValue(number(report, "([\\d.]+) pps"));
                 lost += sent(report) - stop(flowtell).path("flow_packets").asLong();
 
-                Process tcpdump = path.start(
-                        "router", Program.of("tcpdump", "-i", "client", "-s", 128, "-w", "/dev/null", FILTER));
+                Process tcpdump =
+                        path.start("router", Program.of("tcpdump", "-i", "client", "-s", 128, "-w", "/dev/null"));
                 RoutedPath.awaitLine(tcpdump, "listening");
                 long sent = sent(path.output("client", burst));
                 // It gets the last packets only when their block times out.
@@ -71,9 +68,9 @@ final class CaptureRuns {
         Path state = workspace.file("soak.state");
         Files.deleteIfExists(state);
         try (RoutedPath path = new RoutedPath("soak")) {
-            path.open();
+            open(path);
             Process flowtell = start(path, "--memory", "128M", "--state", state, "--metrics", 9464);
-            path.output("router", Program.of("ip", "link", "set", "lo", "up"));
+
             Process sender = path.start(
                     "client",
                     tcpreplay(
@@ -144,23 +141,23 @@ final class CaptureRuns {
         return rows;
     }
 
+    /** Without IPv6, the namespaces' kernels add no packets of their own. */
+    private static void open(RoutedPath path) throws IOException, InterruptedException {
+        path.open();
+        for (String host : List.of("client", "router")) {
+            path.output(
+                    host,
+                    Program.of("sh", "-c", "echo 1 >/proc/sys/net/ipv6/conf/all/disable_ipv6; ip link set lo up"));
+        }
+    }
+
     private Process start(RoutedPath path, Object... options) throws IOException, InterruptedException {
         rotate();
         rotate();
         Program classify = workspace
                 .flowtell()
-                .with(
-                        "classify",
-                        "-m",
-                        workspace.model(),
-                        "-i",
-                        "client",
-                        "--filter",
-                        FILTER,
-                        "-o",
-                        rows(),
-                        "--stats",
-                        stats());
+                .with("classify", "-m", workspace.model(), "-i", "client", "-o", rows(), "--stats", stats());
+
         Process process = path.start("router", classify.with(options));
         RoutedPath.awaitLine(process, "capturing on");
         return process;
