@@ -77,7 +77,7 @@ class ServiceTest implements ModelOrigin {
             stop(service);
 
             assertThat(rows.lines())
-                    .map(row -> row.replaceAll(".*,udp,(.*),0\\.\\d+,(\\d+,\\w+),.*", "$1,$2"))
+                    .map(row -> row.replaceAll(".*,udp,(.*?),0\\.\\d+,(\\d+,\\w+),.*", "$1,$2"))
                     .containsExactlyInAnyOrder("\"a\"\"b\\c\",3,old", "video,5,new");
             assertThat(service.status().totals())
                     .map(LabelTotals.Total::packets)
