@@ -26,6 +26,8 @@ final class Conductor implements Agent {
     /** From this share of a core on, scoring is worth the second that compiling the vector kernel takes. */
     private static final double LOAD_WORTH_VECTORS = 0.2;
 
+    private static final int QUIET_TURNS_A_SAMPLE = 10;
+
     record Replacement(Roster roster, LiveBudget shares) {}
 
     /** The thread that reads the source. While none does, there is nothing to schedule. */
@@ -43,6 +45,8 @@ final class Conductor implements Agent {
     private final AtomicReference<@Nullable Replacement> replacement = new AtomicReference<>();
     private Scheduler scheduler;
     private LoadMonitor monitor;
+    private long lastOffered;
+    private long quietTurns;
     private long captureNs;
     private long lastThreadNs = -1;
 
@@ -76,6 +80,9 @@ final class Conductor implements Agent {
         if (thread == null) {
             return 0;
         }
+        if (isQuiet()) {
+            return 0;
+        }
         countCaptureTime(thread);
         Sample sample = sample();
         if (replacement.get() != null && memory.isSettled()) {
@@ -100,6 +107,19 @@ final class Conductor implements Agent {
     @Override
     public String roleName() {
         return "flowtell-conductor";
+    }
+
+    /** While no packet comes, most turns are left out: they would be most of what an idle run costs. */
+    private boolean isQuiet() {
+        long offered = 0;
+        boolean queued = false;
+        for (BlockRing ring : rings) {
+            offered += ring.publishedRecords() + ring.droppedRecords();
+            queued |= ring.depth() > 0;
+        }
+        quietTurns = offered == lastOffered && !queued ? quietTurns + 1 : 0;
+        lastOffered = offered;
+        return quietTurns % QUIET_TURNS_A_SAMPLE != 0;
     }
 
     /** The load is known, but how the new classifiers differ from their profile is not. */
