@@ -10,6 +10,7 @@ import io.flowtell.inference.Classifier;
 import io.flowtell.inference.Model;
 import io.flowtell.inference.ModelFile;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -65,6 +66,27 @@ class PacedCommandTest {
 
         assertThat(run.err()).contains("no classifier reaches");
         assertThat(rows(run)).allMatch(row -> row.endsWith("," + nearest));
+    }
+
+    /** The failure reaches both the worker's next write and the closing of the output. */
+    @ParameterizedTest
+    @CsvSource({"Broken pipe, 0, was closed", "No space left on device, 1, cannot write"})
+    void anOutputThatFailsMidRunEndsItAsInAReplay(String error, int status, String words) {
+        OutputStream failing = new OutputStream() {
+            private int room = 1000;
+
+            @Override
+            public void write(int value) throws IOException {
+                if (room-- <= 0) {
+                    throw new IOException(error);
+                }
+            }
+        };
+
+        Run run = Run.writingTo(failing, "classify", SAMPLE, "--format", "csv", "--rate", "300");
+
+        assertThat(run.status()).as(run.err()).isEqualTo(status);
+        assertThat(run.err().lines()).last().asString().contains(words);
     }
 
     @Test

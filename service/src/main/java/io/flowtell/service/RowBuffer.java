@@ -42,6 +42,7 @@ final class RowBuffer implements WritableByteChannel {
     private boolean closed;
     private boolean abandoned;
     private @Nullable IOException failure;
+    private boolean failureThrown;
 
     /** The writer's own. */
     private boolean failing;
@@ -75,6 +76,7 @@ final class RowBuffer implements WritableByteChannel {
         int length = rows.remaining();
         while (patient && filling.remaining() < length && filling.position() > 0 && awaitProgress()) {}
         if (failure != null) {
+            failureThrown = true;
             throw failure;
         }
         if (filling.remaining() < length) {
@@ -92,7 +94,7 @@ final class RowBuffer implements WritableByteChannel {
         return !closed;
     }
 
-    /** Writes what is left, unless the destination is stuck. */
+    /** Writes what is left, unless the destination is stuck. It throws a failure that no write has. */
     @Override
     public synchronized void close() throws IOException {
         if (closed) {
@@ -101,7 +103,7 @@ final class RowBuffer implements WritableByteChannel {
         while (writer.isAlive() && (filling.position() > 0 || written < writing.limit()) && awaitProgress()) {}
         closed = true;
         notifyAll();
-        if (failure != null) {
+        if (failure != null && !failureThrown) {
             throw failure;
         }
         missed.addAndGet(countRows(filling.duplicate().flip())
