@@ -115,10 +115,13 @@ final class InterfaceSource implements LiveSource {
     }
 
     private void maintainIfDue(PacketHandler handler) {
-        if (System.nanoTime() - lastMaintenanceNs >= MAINTENANCE_NS) {
-            for (Link link : links) {
+        boolean due = System.nanoTime() - lastMaintenanceNs >= MAINTENANCE_NS;
+        for (Link link : links) {
+            if (due || link.isAwaited()) {
                 link.maintain(handler);
             }
+        }
+        if (due) {
             lastMaintenanceNs = System.nanoTime();
         }
     }

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.agrona.CloseHelper;
 
 /** Finds network interfaces, and opens them for capture. */
@@ -60,16 +61,15 @@ public final class Interfaces {
         Libpcap pcap = Libpcap.load();
         int bufferBytes = Math.max(LEAST_BUFFER_BYTES, TOTAL_BUFFER_BYTES / threads / names.size());
         int firstGroup = ThreadLocalRandom.current().nextInt(1 << 15);
+        List<FanOut> fanOuts = IntStream.range(0, names.size())
+                .mapToObj(i -> new FanOut(threads, firstGroup + i))
+                .toList();
         List<Link> links = new ArrayList<>();
         try {
             for (int thread = 0; thread < threads; thread++) {
                 for (int i = 0; i < names.size(); i++) {
-                    Link.Settings settings = new Link.Settings(
-                            names.get(i),
-                            filter,
-                            bufferBytes,
-                            threads > 1 ? firstGroup + i : Link.NO_GROUP,
-                            thread == 0);
+                    Link.Settings settings =
+                            new Link.Settings(names.get(i), filter, bufferBytes, fanOuts.get(i), thread);
                     links.add(new Link(pcap, settings, thread == 0 ? log : _ -> {}));
                     links.getLast().start();
                 }

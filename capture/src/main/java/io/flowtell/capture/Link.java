@@ -14,7 +14,6 @@ import org.agrona.concurrent.UnsafeBuffer;
 /** One capture thread's hold on one interface, which it takes up again after any failure. Used by one thread at a time. */
 final class Link implements AutoCloseable {
     static final int ERROR_BYTES = 256;
-    static final int NO_GROUP = -1;
 
     /** Enough for the headers inside any tunnel that is opened. */
     private static final int SNAP_LENGTH = 256;
@@ -42,11 +41,7 @@ final class Link implements AutoCloseable {
     private static final int INTERFACE_DROPS = 8;
     private static final int PROGRAM_BYTES = 16;
 
-    /**
-     * @param group the kernel shares an interface's packets among the links of one group
-     * @param countsInterfaceDrops true for one link of a group, since each sees them all
-     */
-    record Settings(String name, String filter, int bufferBytes, int group, boolean countsInterfaceDrops) {}
+    record Settings(String name, String filter, int bufferBytes, FanOut fanOut, int thread) {}
 
     private final UnsafeBuffer bytes = new UnsafeBuffer(0, 0);
     private final Frame frame = new Frame(bytes);
@@ -60,6 +55,7 @@ final class Link implements AutoCloseable {
     private long handle;
     private int linkType;
     private int descriptor = -1;
+    private boolean joined;
     private boolean holdsFrame;
     private int kernelDrops;
     private int interfaceDrops;
@@ -125,9 +121,17 @@ final class Link implements AutoCloseable {
         }
     }
 
+    /** Whether {@link #maintain} should not wait for its time, since the thread before has opened the interface. */
+    boolean isAwaited() {
+        return handle == 0 && settings.thread() > 0 && settings.fanOut().isTurnOf(settings.thread());
+    }
+
     /** Call it about once a second. */
     void maintain(PacketHandler handler) {
         reportDrops(handler);
+        if (settings.fanOut().isBroken()) {
+            close();
+        }
         try {
             boolean up = (handle != 0 || tryOpen()) && isUp();
             note(up ? "" : settings.name() + " is down");
@@ -144,7 +148,8 @@ final class Link implements AutoCloseable {
         // By difference, since the counts wrap round.
         handler.onDropped(DropReason.KERNEL, Integer.toUnsignedLong(getInt(counts + KERNEL_DROPS) - kernelDrops));
         kernelDrops = getInt(counts + KERNEL_DROPS);
-        if (settings.countsInterfaceDrops()) {
+        // Each thread sees them all.
+        if (settings.thread() == 0) {
             handler.onDropped(DropReason.INTERFACE, Math.max(0, getInt(counts + INTERFACE_DROPS) - interfaceDrops));
             interfaceDrops = getInt(counts + INTERFACE_DROPS);
         }
@@ -155,6 +160,10 @@ final class Link implements AutoCloseable {
         if (handle != 0) {
             pcap.pointer("pcap_close", handle);
         }
+        if (joined) {
+            settings.fanOut().onLeft();
+        }
+        joined = false;
         handle = 0;
         descriptor = -1;
         holdsFrame = false;
@@ -162,8 +171,11 @@ final class Link implements AutoCloseable {
         interfaceDrops = 0;
     }
 
-    /** False if the interface is down. */
+    /** False if the interface is down, or another thread must open it first. */
     private boolean tryOpen() throws IOException {
+        if (!settings.fanOut().isTurnOf(settings.thread())) {
+            return false;
+        }
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment error = arena.allocate(ERROR_BYTES);
             handle = pcap.pointer(
@@ -188,11 +200,13 @@ final class Link implements AutoCloseable {
             applyFilter(handle, true);
             linkType = pcap.status("pcap_datalink", handle);
             descriptor = pcap.status("pcap_get_selectable_fd", handle);
-            if (settings.group() != NO_GROUP) {
+            if (settings.fanOut().threads > 1) {
                 Libc.check(
-                        new Libc().setOption(descriptor, SOL_PACKET, PACKET_FANOUT, FANOUT_MODE | settings.group()),
+                        new Libc().setOption(descriptor, SOL_PACKET, PACKET_FANOUT, FANOUT_MODE | settings.fanOut().id),
                         "share " + settings.name() + " among capture threads");
             }
+            settings.fanOut().onJoined();
+            joined = true;
             return true;
         } catch (IOException e) {
             close();

@@ -6,17 +6,22 @@ import io.flowtell.encoder.FlowCounter;
 import io.flowtell.pipeline.LabelTotals;
 import io.flowtell.pipeline.Statistics;
 import io.flowtell.service.Status;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Shows a live run's messages and, on a terminal, a table of its busiest labels below them. Owned by one thread. */
+/** Shows a live run's messages and, on a terminal, a table of its busiest labels below them. It has a thread of its own, since a terminal or a journal can block. */
 final class LiveDisplay {
     private static final int TOP_LABELS = 10;
+    private static final long UPDATE_MS = 100;
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
     private static final long REDRAW_NS = 1_000_000_000;
 
     // ANSI codes. Without wrapping, a row is one line, so the table can be erased by its count of rows.
@@ -31,11 +36,32 @@ final class LiveDisplay {
     private @Nullable Status before;
     private long beforeNs;
     private String table = "";
+    private final CountDownLatch ended = new CountDownLatch(1);
+    private @Nullable Thread thread;
 
     LiveDisplay(Terminal terminal, LiveLog log, boolean withTable) {
         this.terminal = terminal;
         this.log = log;
         this.withTable = withTable;
+    }
+
+    void start(Supplier<Status> status) {
+        thread = Thread.ofPlatform().name("flowtell-display").daemon().start(() -> {
+            try {
+                do {
+                    update(status, System.nanoTime());
+                } while (!ended.await(UPDATE_MS, TimeUnit.MILLISECONDS));
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+            end();
+        });
+    }
+
+    /** Returns whether the last messages have been shown; if not, standard error is blocked. */
+    boolean stop() throws InterruptedException {
+        ended.countDown();
+        return thread == null || thread.join(PATIENCE);
     }
 
     void update(Supplier<Status> status, long nowNs) {

@@ -9,6 +9,7 @@ import io.flowtell.service.Status;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -64,37 +65,49 @@ final class LiveRun {
                 serving.applyTo(PipelineSettings.liveDefaults()), serving.goal(), wanted, metrics, stateFile);
         boolean rowsOnStandardOutput = wanted != null && rows.path().equals(Output.STANDARD);
         LiveDisplay display = new LiveDisplay(terminal, log, terminal.isInteractive() && !rowsOnStandardOutput);
-        try (Service service = new Service(settings, serving.origin(log), deployment, log);
-                Signals _ = handleSignals(service)) {
+        CompletableFuture<Service> made = new CompletableFuture<>();
+        try (Signals _ = handleSignals(made);
+                Service service = new Service(settings, serving.origin(log), deployment, log)) {
+            made.complete(service);
             try {
-                service.run(
-                        () -> {
-                            announce(service, activity, log);
-                            display.update(service::status, System.nanoTime());
-                        },
-                        () -> display.update(service::status, System.nanoTime()));
+                runAndShow(service, activity, log, display, terminal);
             } catch (CaptureException e) {
-                display.end();
                 report(service.status(), wanted != null, deployment, terminal);
                 throw e;
-            } finally {
-                display.end();
             }
             report(service.status(), wanted != null, deployment, terminal);
         }
         serving.remindOfStarter(terminal);
     }
 
-    /** A second request to stop is obeyed at once. */
-    private static Signals handleSignals(Service service) {
+    private static void runAndShow(
+            Service service, String activity, LiveLog log, LiveDisplay display, Terminal terminal)
+            throws IOException, InterruptedException {
+        try {
+            service.run(() -> {
+                announce(service, activity, log);
+                display.start(service::status);
+            });
+        } finally {
+            if (!display.stop()) {
+                terminal.silence();
+            }
+        }
+    }
+
+    /** A signal that comes while the service is being made waits for it. A second request to stop is obeyed at once. */
+    private static Signals handleSignals(CompletableFuture<Service> made) {
         AtomicBoolean stopping = new AtomicBoolean();
         Runnable stop = () -> {
             if (stopping.getAndSet(true)) {
                 System.exit(INTERRUPTED);
             }
-            service.stop();
+            made.join().stop();
         };
-        return new Signals().on("INT", stop).on("TERM", stop).on("HUP", service::reload);
+        return new Signals()
+                .on("INT", stop)
+                .on("TERM", stop)
+                .on("HUP", () -> made.join().reload());
     }
 
     private static void announce(Service service, String activity, LiveLog log) {

@@ -67,7 +67,7 @@ final class RowOptions {
         }
         String header = VerdictOutput.header(chosen, atEnd);
         boolean plainFile = !path().equals(Output.STANDARD)
-                && !path().startsWith("/dev")
+                && !path().toString().matches("/dev/std.*|/dev/fd/.*|/proc/.*")
                 && (Files.isRegularFile(path()) || !Files.exists(path(), LinkOption.NOFOLLOW_LINKS));
         RowDestination destination = append && plainFile
                 ? new RotatingFile(path(), header)

@@ -5,6 +5,7 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.Writer;
 import java.nio.channels.Channels;
 import java.nio.channels.WritableByteChannel;
 import java.nio.charset.StandardCharsets;
@@ -13,7 +14,15 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /** Where a command's data and its messages go. */
-record Terminal(WritableByteChannel data, PrintWriter messages) {
+final class Terminal {
+    private final WritableByteChannel data;
+    private volatile PrintWriter messages;
+
+    Terminal(WritableByteChannel data, PrintWriter messages) {
+        this.data = data;
+        this.messages = messages;
+    }
+
     static Terminal system() {
         return new Terminal(
                 new FileOutputStream(FileDescriptor.out).getChannel(),
@@ -29,6 +38,19 @@ record Terminal(WritableByteChannel data, PrintWriter messages) {
             }
         }
         return safe.toString();
+    }
+
+    WritableByteChannel data() {
+        return data;
+    }
+
+    PrintWriter messages() {
+        return messages;
+    }
+
+    /** Discards all later messages, since nothing takes them and waiting would keep the process from ending. */
+    void silence() {
+        messages = new PrintWriter(Writer.nullWriter());
     }
 
     /** Whether a person is watching, so that text may be drawn over. */

@@ -97,6 +97,10 @@ class InlineFailureIT extends InlineRig {
 
         network.router.shell("ip6tables -t mangle -F");
         await("the rules", () -> network.router.shell("ip6tables -t mangle -S").equals(installed));
+
+        String counting = "/proc/sys/net/netfilter/nf_conntrack_acct";
+        network.router.shell("echo 0 >" + counting);
+        await("packet counts", () -> network.router.shell("cat " + counting).equals(List.of("1")));
     }
 
     @Test

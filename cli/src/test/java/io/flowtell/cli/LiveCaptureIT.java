@@ -45,7 +45,7 @@ class LiveCaptureIT {
 
     @BeforeEach
     void connect() {
-        namespaces = new Namespaces("tcpreplay", "setpriv");
+        namespaces = new Namespaces("tcpreplay", "setpriv", "curl");
         sender = namespaces.add("sender");
         sensor = namespaces.add("sensor");
         // The kernel would otherwise add packets of its own.
@@ -80,12 +80,17 @@ class LiveCaptureIT {
         assertThat(messages()).containsPattern("total +" + stats.get("flows"));
     }
 
-    @Test
-    void theTwoPortsOfATapAreMergedInOrder() throws Exception {
+    /** One port comes up late, so each thread opens it on its own. */
+    @ParameterizedTest
+    @CsvSource({"1", "4"})
+    void theTwoPortsOfATapAreMergedInOrder(String threads) throws Exception {
         Path capture = quickSample();
         Path sides = folder.resolve("sides");
         TestData.run("tcpprep", "--port", "-i", capture.toString(), "-o", sides.toString());
-        Process process = start("-i", "in0,in1");
+        sensor.run("ip", "link", "set", "in1", "down");
+        Process process = start("-i", "in0,in1", "--capture-threads", threads, "--metrics", "9464");
+        sensor.run("ip", "link", "set", "in1", "up");
+        await(() -> sensor.shell("curl -s --noproxy '*' 127.0.0.1:9464/health").equals(List.of("ok")));
 
         sender.run("tcpreplay", "-q", "-c", sides.toString(), "-i", "out0", "-I", "out1", capture.toString());
         stop(process, "TERM");

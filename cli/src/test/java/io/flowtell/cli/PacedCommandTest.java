@@ -92,8 +92,10 @@ class PacedCommandTest {
     @Test
     void theRatioObjectivePrefersAQuickDecision() throws IOException {
         assertThat(classify("--rate", "5000", "--objective", "RATIO").err())
-                .contains("in batches of up to 1 ")
-                .doesNotContain("starting with " + ModelFile.starter().best().name() + " ");
+                .contains("starting with")
+                .doesNotContain(
+                        "up to 256",
+                        "starting with " + ModelFile.starter().best().name() + " ");
     }
 
     @ParameterizedTest

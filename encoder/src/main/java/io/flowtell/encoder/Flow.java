@@ -108,7 +108,7 @@ public final class Flow {
         return protocol() == IpProtocol.TCP && !has(HANDSHAKE_SEEN);
     }
 
-    /** Whether nothing can be said about it: the snap length cut its TCP headers short, or a full ring lost its packets. */
+    /** Whether its packets say nothing: the snap length cut their TCP headers, a full ring lost some, or a sink overruled them. */
     public boolean isOpaque() {
         return has(OPAQUE);
     }
@@ -176,6 +176,12 @@ public final class Flow {
         putChar(address + LABEL, (char) label);
         putChar(address + CLASSIFIER, (char) classifier);
         putFloat(address + CONFIDENCE, confidence);
+    }
+
+    /** As {@link #decide}, for a sink with a verdict that does not come from these packets. The flow is then opaque. */
+    public void overrule(int label, float confidence, int classifier) {
+        decide(label, confidence, classifier);
+        mark(OPAQUE);
     }
 
     static long key(long flowAddress) {

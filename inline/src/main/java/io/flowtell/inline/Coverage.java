@@ -2,6 +2,7 @@ package io.flowtell.inline;
 
 import io.flowtell.capture.SteadyClock;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 
 /**
@@ -15,12 +16,17 @@ final class Coverage {
     private static final long LEASE_NS = Watchdog.PATIENCE_NS * 4 / 5;
 
     private final LongSupplier clockNs;
+    private final BooleanSupplier wasFlushed;
     private final AtomicLong lastGapNs = new AtomicLong();
     private volatile long leaseEndNs;
     private volatile boolean queueing;
 
-    /** @param clockNs that of the packets, {@link SteadyClock} */
-    Coverage(LongSupplier clockNs) {
+    /**
+     * @param clockNs that of the packets, {@link SteadyClock}
+     * @param wasFlushed see {@link Tracking#wasFlushed}; running flows then come back as if they were new
+     */
+    Coverage(LongSupplier clockNs, BooleanSupplier wasFlushed) {
+        this.wasFlushed = wasFlushed;
         this.clockNs = clockNs;
     }
 
@@ -41,6 +47,7 @@ final class Coverage {
         if (nowNs > leaseEndNs) {
             noteGap();
         }
+        noteFlush();
         leaseEndNs = nowNs + LEASE_NS;
     }
 
@@ -54,6 +61,14 @@ final class Coverage {
 
     /** Whether no packet can have been missed of a flow that was first seen at this time. */
     boolean sawAllSince(long firstTimestampNs) {
+        noteFlush();
         return queueing && hasLease() && firstTimestampNs - lastGapNs.get() > DOUBT_NS;
+    }
+
+    /** Only one caller hears of a flush, so no other may go on before the gap is noted. */
+    private synchronized void noteFlush() {
+        if (wasFlushed.getAsBoolean()) {
+            noteGap();
+        }
     }
 }

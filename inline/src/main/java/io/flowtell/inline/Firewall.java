@@ -52,7 +52,7 @@ final class Firewall {
                 return false;
             }
         }
-        return true;
+        return new Tracking().countsPackets();
     }
 
     void remove() throws IOException {

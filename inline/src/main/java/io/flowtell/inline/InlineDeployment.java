@@ -17,7 +17,6 @@ import io.flowtell.service.Served;
 import io.prometheus.metrics.model.snapshots.MetricSnapshot;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -37,12 +36,12 @@ public final class InlineDeployment implements Deployment {
     /** The kernel tracks a tunnel as one connection, and what it carries must never name another to be marked. */
     private static final DecodeRules AS_THE_KERNEL_TRACKS = new DecodeRules(true, false);
 
-    private static final Path TRACKED_CONNECTIONS = Path.of("/proc/sys/net/netfilter/nf_conntrack_count");
-
     private final InlineSettings settings;
     private final Consumer<String> log;
     private final InlineCounts counts = new InlineCounts();
-    private final Coverage coverage = new Coverage(SteadyClock::nowNs);
+    private final Tracking tracking = new Tracking();
+    private final Coverage coverage = new Coverage(SteadyClock::nowNs, tracking::wasFlushed);
+    private final PassedFlows passed = new PassedFlows();
     private final List<ConnectionMarker> markers = new ArrayList<>();
     private @Nullable VerdictNames names;
     private @Nullable Supervisor supervisor;
@@ -82,7 +81,7 @@ public final class InlineDeployment implements Deployment {
         List<Iptables> versions = Iptables.ofThisHost();
         if (new Firewall(versions).takeOver()) {
             log.accept("replacing the rules that an earlier run left behind");
-        } else if (!isTrackingConnections()) {
+        } else if (tracking.connections() == 0) {
             log.accept("the kernel tracks no connection yet, and these rules switch tracking on;"
                     + " make sure that net.netfilter.nf_conntrack_max covers this router's flows");
         }
@@ -110,7 +109,13 @@ public final class InlineDeployment implements Deployment {
             throw new UncheckedIOException(e);
         }
         return List.of(new MarkingSink(
-                settings, () -> requireNonNull(plan), requireNonNull(names), coverage, counts, markers.getLast()));
+                settings,
+                () -> requireNonNull(plan),
+                requireNonNull(names),
+                coverage,
+                passed,
+                counts,
+                markers.getLast()));
     }
 
     @Override
@@ -162,11 +167,5 @@ public final class InlineDeployment implements Deployment {
     public void close() throws IOException {
         CloseHelper.closeAll(markers);
         onStopping();
-    }
-
-    private static boolean isTrackingConnections() throws IOException {
-        // Files.readString would take the first byte alone: a sysctl answers only its first read.
-        return Files.exists(TRACKED_CONNECTIONS)
-                && !Files.readAllLines(TRACKED_CONNECTIONS).equals(List.of("0"));
     }
 }

@@ -1,5 +1,6 @@
 package io.flowtell.inline;
 
+import io.flowtell.capture.IpProtocol;
 import io.flowtell.encoder.Flow;
 import io.flowtell.pipeline.VerdictNames;
 import io.flowtell.pipeline.VerdictSink;
@@ -12,6 +13,7 @@ record MarkingSink(
         Supplier<MarkPlan> plans,
         VerdictNames names,
         Coverage coverage,
+        PassedFlows passed,
         InlineCounts counts,
         Marker marker)
         implements VerdictSink {
@@ -19,6 +21,9 @@ record MarkingSink(
     @Override
     public void onVerdict(Flow flow) {
         Treatment treatment = choose(flow);
+        if (flow.protocol() != IpProtocol.TCP && (treatment == null || !treatment.drops())) {
+            passed.add(flow);
+        }
         if (treatment != null) {
             counts.add(treatment);
         }
@@ -47,6 +52,9 @@ record MarkingSink(
     }
 
     private boolean wasSeenWhole(Flow flow) {
-        return !flow.isPartial() && !flow.isOpaque() && coverage.sawAllSince(flow.firstTimestampNs());
+        return !flow.isPartial()
+                && !flow.isOpaque()
+                && !passed.contains(flow)
+                && coverage.sawAllSince(flow.firstTimestampNs());
     }
 }

@@ -60,7 +60,7 @@ final class Supervisor implements AutoCloseable {
         }
         installed = true;
         install();
-        repeat(keeper, () -> repair("the firewall's rules were changed"), INSPECTION_MS);
+        repeat(keeper, () -> repair("the firewall's rules or settings were changed"), INSPECTION_MS);
     }
 
     /** If it throws, the old rules stay or come back. */

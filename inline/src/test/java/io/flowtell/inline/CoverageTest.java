@@ -9,7 +9,7 @@ class CoverageTest {
     private static final long BEAT_NS = 100_000_000;
 
     private long nowNs = 1_700_000_000_000_000_000L;
-    private final Coverage coverage = new Coverage(() -> nowNs);
+    private final Coverage coverage = new Coverage(() -> nowNs, () -> false);
 
     @BeforeEach
     void runForAWhile() {

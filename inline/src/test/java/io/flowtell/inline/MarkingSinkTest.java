@@ -23,7 +23,10 @@ class MarkingSinkTest {
 
     private final InlineCounts counts = new InlineCounts();
     private long nowNs = Conversation.START_NS - 10_000_000_000L;
-    private final Coverage coverage = new Coverage(() -> nowNs);
+    private boolean flushed;
+    private final Coverage coverage = new Coverage(() -> nowNs, () -> flushed);
+    private final PassedFlows passed = new PassedFlows();
+    private boolean restored;
     private MarkPlan plan;
     private int dropMark;
     private int dscpMark;
@@ -56,6 +59,38 @@ class MarkingSinkTest {
     }
 
     @Test
+    void aVerdictFromAnEarlierRunDropsNothing() throws IOException {
+        restored = true;
+
+        assertThat(marks(Conversation.udp().data(40, -40, 40), 1, false)).containsExactly(dscpMark);
+    }
+
+    @Test
+    void aUdpFlowThatWasLetThroughIsNotDroppedWhenItComesBack() throws IOException {
+        assertThat(marks(Conversation.udp("10.0.0.1:40000", "10.0.0.2:443").data(40, -40, 40), 0.6f, false))
+                .containsExactly(dscpMark);
+
+        assertThat(marks(Conversation.udp("10.0.0.2:443", "10.0.0.1:40000").data(9, -9, 9), 1, false))
+                .containsExactly(dscpMark);
+        for (int time = 0; time < 2; time++) {
+            assertThat(marks(Conversation.udp("10.0.0.1:40001", "10.0.0.2:443").data(9, -9, 9), 1, false))
+                    .containsExactly(dropMark);
+        }
+    }
+
+    @Test
+    void aFlushOfTheKernelsConnectionsIsAGap() throws IOException {
+        while (nowNs < Conversation.START_NS) {
+            nowNs += 100_000_000;
+            coverage.renew();
+        }
+        assertThat(marks(whole(), 1, false)).containsExactly(dropMark);
+
+        flushed = true;
+        assertThat(marks(whole(), 1, false)).containsExactly(dscpMark);
+    }
+
+    @Test
     void observingCountsADropAndMarksNone() throws IOException {
         assertThat(marks(whole(), 1, true)).containsExactly(MASK.seen());
         assertThat(counts.actions()).containsExactly(new InlineCounts.Actions("ssh", Action.DROP, 1));
@@ -73,12 +108,16 @@ class MarkingSinkTest {
         VerdictSink overruling = new VerdictSink() {
             @Override
             public void onVerdict(Flow flow) {
-                flow.decide(names.labelNumber("ssh"), confidence, 0);
+                if (restored) {
+                    flow.overrule(names.labelNumber("ssh"), confidence, 0);
+                } else {
+                    flow.decide(names.labelNumber("ssh"), confidence, 0);
+                }
             }
         };
         InlineSettings settings = new InlineSettings(new QueueRange(0, 0), Path.of("unread"), MASK, observe);
         VerdictSink marking =
-                new MarkingSink(settings, () -> plan, names, coverage, counts, (_, mark) -> marks.add(mark));
+                new MarkingSink(settings, () -> plan, names, coverage, passed, counts, (_, mark) -> marks.add(mark));
         try (Pipeline pipeline = Pipeline.classifying(
                 model,
                 PipelineSettings.defaults().withWorkers(0),

@@ -59,12 +59,18 @@ record LiveBudget(Footprint footprint, Profile profile) {
         if (!model.rules().equals(footprint.rules())) {
             throw new IllegalArgumentException("it has other flow rules than the running model; restart to use it");
         }
-        if (!goal.narrow(model).needs().or(footprint.needs()).equals(footprint.needs())) {
+        Profile allowed = goal.narrow(measured);
+        Profile kept = allowed.where(combination -> model.classifiers()
+                .get(combination.classifier())
+                .needs()
+                .or(footprint.needs())
+                .equals(footprint.needs()));
+        // A run that had no room for its first model's best classifier does without the new one's too.
+        boolean small = profile.combinations().getFirst().classifier() > 0;
+        if (kept.combinations().isEmpty() || (!small && !kept.equals(allowed))) {
             throw new IllegalArgumentException("it reads more packets than this run keeps; restart to use it");
         }
-        return new LiveBudget(
-                footprint,
-                goal.narrow(measured).where(combination -> combination.batchSize() <= footprint.batchSize()));
+        return new LiveBudget(footprint, kept.where(combination -> combination.batchSize() <= footprint.batchSize()));
     }
 
     /** Rings keep their size, so a running pipeline cannot shrink below this. */

@@ -10,7 +10,7 @@ import java.util.List;
 public interface VerdictSink {
     /**
      * Once for every flow, when it is decided. Its counters and duration are not final, and not repeatable. A sink that calls
-     * {@link Flow#decide} here overrules the classifier.
+     * {@link Flow#overrule} here overrules the classifier.
      */
     default void onVerdict(Flow flow) {}
 

@@ -63,7 +63,7 @@ public final class RotatingFile implements RowDestination {
     }
 
     @Override
-    public boolean mayRecover() {
+    public boolean isFile() {
         return true;
     }
 

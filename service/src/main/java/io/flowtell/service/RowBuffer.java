@@ -24,8 +24,10 @@ final class RowBuffer implements WritableByteChannel {
     /** How long the end of a run waits for a destination that takes nothing. */
     private static final long PATIENCE_NS = 5_000_000_000L;
 
-    /** Small enough for a slow reader to show progress. */
-    private static final int WRITE_BYTES = 256 << 10;
+    private static final int FILE_WRITE_BYTES = 256 << 10;
+
+    /** A pipe takes this much whole or not at all, and even a slow reader soon makes room for it. */
+    private static final int STREAM_WRITE_BYTES = 4096;
 
     private final RowDestination destination;
     private final Consumer<String> log;
@@ -38,6 +40,7 @@ final class RowBuffer implements WritableByteChannel {
     private ByteBuffer writing;
     private int written;
     private long steps;
+    private boolean opened;
     private boolean patient;
     private boolean closed;
     private boolean abandoned;
@@ -54,9 +57,11 @@ final class RowBuffer implements WritableByteChannel {
         writing = ByteBuffer.allocateDirect(bytes).limit(0);
     }
 
-    /** Has the destination opened, so that a fault shows at once, and starts to write. */
+    /** Starts to write. A file is opened here, so that a fault shows at once. */
     void start() throws IOException {
-        destination.write(ByteBuffer.allocate(0));
+        if (destination.isFile()) {
+            destination.write(ByteBuffer.allocate(0));
+        }
         writer.start();
     }
 
@@ -100,7 +105,9 @@ final class RowBuffer implements WritableByteChannel {
         if (closed) {
             return;
         }
-        while (writer.isAlive() && (filling.position() > 0 || written < writing.limit()) && awaitProgress()) {}
+        while (writer.isAlive()
+                && (!opened || filling.position() > 0 || written < writing.limit())
+                && awaitProgress()) {}
         closed = true;
         notifyAll();
         if (failure != null && !failureThrown) {
@@ -134,6 +141,8 @@ final class RowBuffer implements WritableByteChannel {
 
     private void writeUntilClosed() {
         try {
+            writeOrCount(ByteBuffer.allocate(0));
+            noteWritten(0);
             for (ByteBuffer rows = nextRows(); rows != null; rows = nextRows()) {
                 int length = rows.remaining();
                 writeOrCount(rows);
@@ -165,7 +174,11 @@ final class RowBuffer implements WritableByteChannel {
         if (closed) {
             return null;
         }
-        int end = Math.min(writing.limit(), written + WRITE_BYTES);
+        int end = Math.min(writing.limit(), written + (destination.isFile() ? FILE_WRITE_BYTES : STREAM_WRITE_BYTES));
+        while (end > written + 1 && writing.get(end - 1) != '\n') {
+            end--;
+        }
+        // Only for a row that is longer than a write.
         while (end < writing.limit() && writing.get(end - 1) != '\n') {
             end++;
         }
@@ -174,10 +187,11 @@ final class RowBuffer implements WritableByteChannel {
 
     /** Returns whether little is left to write. */
     private synchronized boolean noteWritten(int length) {
+        opened = true;
         written += length;
         steps++;
         notifyAll();
-        return written == writing.limit() && filling.position() < WRITE_BYTES;
+        return written == writing.limit() && filling.position() < FILE_WRITE_BYTES;
     }
 
     private void writeOrCount(ByteBuffer rows) throws IOException {
@@ -188,7 +202,7 @@ final class RowBuffer implements WritableByteChannel {
             }
             failing = false;
         } catch (IOException e) {
-            if (!destination.mayRecover()) {
+            if (!destination.isFile()) {
                 throw e;
             }
             missed.addAndGet(countRows(rows));

@@ -8,8 +8,8 @@ public interface RowDestination extends AutoCloseable {
     /** Writes all of these whole rows. */
     void write(ByteBuffer rows) throws IOException;
 
-    /** Whether a failed write may be followed by one that works, as on a disk that was full. */
-    default boolean mayRecover() {
+    /** A file opens at once, and a write to it may work after one that failed. Anything else has a reader to wait for. */
+    default boolean isFile() {
         return false;
     }
 

@@ -77,9 +77,9 @@ public final class Service implements AutoCloseable {
      * Returns after {@link #stop} or the end of a source, once the open flows are decided and written.
      *
      * @param onStarted runs once packets are being read
-     * @param onTick runs a few times a second
+     *
      */
-    public void run(Runnable onStarted, Runnable onTick) throws IOException, InterruptedException {
+    public void run(Runnable onStarted) throws IOException, InterruptedException {
         sinks.start();
         group.start(this::stop);
         try {
@@ -93,7 +93,6 @@ public final class Service implements AutoCloseable {
                 if (deployment.isRealTime()) {
                     reloader.reloadIfDue(group);
                 }
-                onTick.run();
             }
         } finally {
             try (sinks) {

@@ -59,6 +59,7 @@ class RowBufferTest {
 
     @Test
     void aFullDiskIsSatOutAndLoggedOnce() throws IOException {
+        await(() -> !destination.writes.isEmpty());
         destination.recovers = true;
         destination.broken = true;
         for (int i = 1; i <= 3; i++) {
@@ -76,7 +77,19 @@ class RowBufferTest {
     }
 
     @Test
+    void aStreamGetsWholeRowsInPiecesThatAPipeTakesAtOnce() throws IOException {
+        Rows pipe = new Rows();
+        RowBuffer large = new RowBuffer(pipe, 100_000, log::add);
+        large.start();
+        large.write(UTF_8.encode("123456789\n".repeat(1000) + "x".repeat(5000) + "\n"));
+        large.close();
+
+        assertThat(pipe.writes).map(String::length).containsExactly(0, 4090, 4090, 1820, 5001);
+    }
+
+    @Test
     void aFailureThatCannotPassIsThrown() throws IOException {
+        await(() -> !destination.writes.isEmpty());
         destination.broken = true;
         write(1);
 

@@ -16,7 +16,7 @@ final class Rows implements RowDestination {
     volatile boolean broken;
     volatile boolean recovers;
 
-    private final List<String> writes = new CopyOnWriteArrayList<>();
+    final List<String> writes = new CopyOnWriteArrayList<>();
 
     /** Waits for what must happen; the test's timeout turns a hang into a failure. */
     static void await(BooleanSupplier condition) {
@@ -39,7 +39,7 @@ final class Rows implements RowDestination {
     }
 
     @Override
-    public boolean mayRecover() {
+    public boolean isFile() {
         return recovers;
     }
 

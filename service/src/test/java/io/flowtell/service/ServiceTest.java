@@ -180,7 +180,7 @@ class ServiceTest implements ModelOrigin {
         Service service = new Service(settings, this, (_, _) -> List.copyOf(sources), log::add);
         CompletableFuture<Void> started = new CompletableFuture<>();
         run = new FutureTask<>(() -> {
-            service.run(() -> started.complete(null), () -> {});
+            service.run(() -> started.complete(null));
             return null;
         });
         Thread.ofPlatform().daemon().start(run);

@@ -40,7 +40,7 @@ final class EarlierFlows {
         Long2LongHashMap index = verdicts;
         long verdict = index.isEmpty() ? NONE : index.get(hash(entry));
         if (verdict != NONE) {
-            flow.decide((char) (verdict >>> 16), Float.intBitsToFloat((int) (verdict >>> 32)), (char) verdict);
+            flow.overrule((char) (verdict >>> 16), Float.intBitsToFloat((int) (verdict >>> 32)), (char) verdict);
         }
         return verdict != NONE;
     }
