@@ -6,7 +6,6 @@ import io.flowtell.encoder.FlowCounter;
 import io.flowtell.pipeline.LabelTotals;
 import io.flowtell.pipeline.Statistics;
 import io.flowtell.service.Status;
-import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -21,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class LiveDisplay {
     private static final int TOP_LABELS = 10;
     private static final long UPDATE_MS = 100;
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
+
     private static final long REDRAW_NS = 1_000_000_000;
 
     // ANSI codes. Without wrapping, a row is one line, so the table can be erased by its count of rows.
@@ -58,10 +57,12 @@ final class LiveDisplay {
         });
     }
 
-    /** Returns whether the last messages have been shown; if not, standard error is blocked. */
-    boolean stop() throws InterruptedException {
+    /** Returns once the last messages are shown. */
+    void stop() throws InterruptedException {
         ended.countDown();
-        return thread == null || thread.join(PATIENCE);
+        if (thread != null) {
+            thread.join();
+        }
     }
 
     void update(Supplier<Status> status, long nowNs) {

@@ -70,29 +70,20 @@ final class LiveRun {
                 Service service = new Service(settings, serving.origin(log), deployment, log)) {
             made.complete(service);
             try {
-                runAndShow(service, activity, log, display, terminal);
+                service.run(() -> {
+                    announce(service, activity, log);
+                    display.start(service::status);
+                });
             } catch (CaptureException e) {
-                report(service.status(), wanted != null, deployment, terminal);
+                report(service.status(), display, wanted != null, deployment, terminal);
+                throw e;
+            } catch (IOException | RuntimeException e) {
+                display.stop();
                 throw e;
             }
-            report(service.status(), wanted != null, deployment, terminal);
+            report(service.status(), display, wanted != null, deployment, terminal);
         }
         serving.remindOfStarter(terminal);
-    }
-
-    private static void runAndShow(
-            Service service, String activity, LiveLog log, LiveDisplay display, Terminal terminal)
-            throws IOException, InterruptedException {
-        try {
-            service.run(() -> {
-                announce(service, activity, log);
-                display.start(service::status);
-            });
-        } finally {
-            if (!display.stop()) {
-                terminal.silence();
-            }
-        }
     }
 
     /** A signal that comes while the service is being made waits for it. A second request to stop is obeyed at once. */
@@ -120,13 +111,17 @@ final class LiveRun {
     }
 
     /** The totals are the data if there are no rows. Beside rows, they are a message for a link that cannot be read again. */
-    private void report(Status status, boolean withRows, Deployment deployment, Terminal terminal) throws IOException {
+    private void report(Status status, LiveDisplay display, boolean withRows, Deployment deployment, Terminal terminal)
+            throws IOException, InterruptedException {
+        // First, since messages may have to wait for a reader.
+        stats.write(status.statistics(), terminal);
+        display.stop();
         String totals = Reports.totals(status.totals(), status.statistics());
         if (!withRows) {
             Output.print(terminal, totals);
         } else if (deployment.isRealTime()) {
             terminal.messages().append(totals).flush();
         }
-        stats.report(status.statistics(), terminal);
+        status.statistics().warnings().forEach(terminal::say);
     }
 }

@@ -27,6 +27,10 @@ final class StatsOption {
 
     void report(Statistics statistics, Terminal terminal) throws IOException {
         statistics.warnings().forEach(terminal::say);
+        write(statistics, terminal);
+    }
+
+    void write(Statistics statistics, Terminal terminal) throws IOException {
         if (file != null) {
             Output.writeJson(file, terminal, statistics::writeJson);
         }

@@ -5,7 +5,6 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.io.Writer;
 import java.nio.channels.Channels;
 import java.nio.channels.WritableByteChannel;
 import java.nio.charset.StandardCharsets;
@@ -14,15 +13,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /** Where a command's data and its messages go. */
-final class Terminal {
-    private final WritableByteChannel data;
-    private volatile PrintWriter messages;
-
-    Terminal(WritableByteChannel data, PrintWriter messages) {
-        this.data = data;
-        this.messages = messages;
-    }
-
+record Terminal(WritableByteChannel data, PrintWriter messages) {
     static Terminal system() {
         return new Terminal(
                 new FileOutputStream(FileDescriptor.out).getChannel(),
@@ -38,19 +29,6 @@ final class Terminal {
             }
         }
         return safe.toString();
-    }
-
-    WritableByteChannel data() {
-        return data;
-    }
-
-    PrintWriter messages() {
-        return messages;
-    }
-
-    /** Discards all later messages, since nothing takes them and waiting would keep the process from ending. */
-    void silence() {
-        messages = new PrintWriter(Writer.nullWriter());
     }
 
     /** Whether a person is watching, so that text may be drawn over. */

@@ -17,6 +17,7 @@ final class SchedulerRuns {
     private static final List<String> JVM_FLAGS = List.of(
             "-XX:+UseSerialGC",
             "-Xmn16m",
+            "-Xms48m",
             "-XX:-UsePerfData",
             "-XX:-UseOnStackReplacement",
             "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED",

@@ -26,6 +26,9 @@ final class Conductor implements Agent {
     /** From this share of a core on, scoring is worth the second that compiling the vector kernel takes. */
     private static final double LOAD_WORTH_VECTORS = 0.2;
 
+    /** More than the first, interpreted batches of a quiet run last. */
+    private static final int TURNS_WORTH_VECTORS = 30;
+
     private static final int QUIET_TURNS_A_SAMPLE = 10;
 
     record Replacement(Roster roster, LiveBudget shares) {}
@@ -47,6 +50,7 @@ final class Conductor implements Agent {
     private LoadMonitor monitor;
     private long lastOffered;
     private long quietTurns;
+    private long busyTurns;
     private long captureNs;
     private long lastThreadNs = -1;
 
@@ -98,7 +102,8 @@ final class Conductor implements Agent {
             switches.incrementAndGet();
             listener.onSwitch(change);
         }
-        if (monitor.scoringLoad() >= LOAD_WORTH_VECTORS) {
+        busyTurns = monitor.scoringLoad() >= LOAD_WORTH_VECTORS ? busyTurns + 1 : 0;
+        if (busyTurns == TURNS_WORTH_VECTORS) {
             VectorWarmUp.start();
         }
         return 0;
