@@ -1,9 +1,10 @@
 package io.flowtell.inline;
 
+import static io.flowtell.service.Counters.point;
+
 import io.flowtell.pipeline.Statistics;
+import io.flowtell.service.Counters;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot;
-import io.prometheus.metrics.model.snapshots.CounterSnapshot.CounterDataPointSnapshot;
-import io.prometheus.metrics.model.snapshots.Labels;
 import io.prometheus.metrics.model.snapshots.MetricSnapshot;
 import java.util.List;
 
@@ -12,29 +13,20 @@ final class InlineMetrics {
     private InlineMetrics() {}
 
     static List<MetricSnapshot> of(InlineCounts counts, boolean observe) {
-        CounterSnapshot.Builder actions = counter("action_flows", "Flows for which the policy chose an action");
+        CounterSnapshot.Builder actions = Counters.named("action_flows", "Flows for which the policy chose an action");
         String mode = observe ? "observe" : "enforce";
         for (InlineCounts.Actions row : counts.actions()) {
             actions.dataPoint(point(
                     row.flows(), "label", row.label(), "action", row.action().word(), "mode", mode));
         }
-        CounterSnapshot.Builder unmarked = counter("unmarked_flows", "Verdicts that did not become a connection mark");
+        CounterSnapshot.Builder unmarked =
+                Counters.named("unmarked_flows", "Verdicts that did not become a connection mark");
         for (Unmarked reason : Unmarked.values()) {
             unmarked.dataPoint(point(counts.unmarked(reason), "reason", Statistics.nameOf(reason)));
         }
-        CounterSnapshot.Builder spared = counter("spared_flows", "Flows not dropped, as packets may have been missed")
+        CounterSnapshot.Builder spared = Counters.named(
+                        "spared_flows", "Flows not dropped, as packets may have been missed")
                 .dataPoint(point(counts.spared()));
         return List.of(actions.build(), unmarked.build(), spared.build());
-    }
-
-    private static CounterSnapshot.Builder counter(String name, String help) {
-        return CounterSnapshot.builder().name("flowtell_" + name).help(help);
-    }
-
-    private static CounterDataPointSnapshot point(long count, String... labels) {
-        return CounterDataPointSnapshot.builder()
-                .value((double) count)
-                .labels(Labels.of(labels))
-                .build();
     }
 }

@@ -40,9 +40,6 @@ public interface Deployment extends AutoCloseable {
     /** The sources are being read. */
     default void onStarted() throws IOException {}
 
-    /** A few times a second, until {@link #onStopping}. */
-    default void onTick() throws IOException {}
-
     /** The sources are about to be stopped, or one has ended. */
     default void onStopping() throws IOException {}
 

@@ -1,5 +1,8 @@
 package io.flowtell.service;
 
+import static io.flowtell.service.Counters.PREFIX;
+import static io.flowtell.service.Counters.point;
+
 import io.flowtell.encoder.FlowCounter;
 import io.flowtell.pipeline.LabelTotals;
 import io.flowtell.pipeline.LivePipeline;
@@ -22,7 +25,7 @@ import org.HdrHistogram.Histogram;
 
 /** The catalogue of a service's Prometheus metrics. docs/deployment.md lists them. */
 final class Metrics {
-    private static final String PREFIX = "flowtell_";
+
     private static final long[] LATENCY_BOUNDS_MICROS = {
         100, 250, 500, 1000, 2500, 5000, 10_000, 25_000, 100_000, 1_000_000
     };
@@ -148,25 +151,13 @@ final class Metrics {
     }
 
     private void counter(String name, String help, long count) {
-        all.add(CounterSnapshot.builder()
-                .name(PREFIX + name)
-                .help(help)
-                .dataPoint(point(count, Labels.EMPTY))
-                .build());
+        all.add(Counters.named(name, help).dataPoint(point(count)).build());
     }
 
     private <K> void counters(String name, String help, String key, Map<K, Long> counts, Function<K, String> nameOf) {
-        CounterSnapshot.Builder counter =
-                CounterSnapshot.builder().name(PREFIX + name).help(help);
-        counts.forEach((value, count) -> counter.dataPoint(point(count, Labels.of(key, nameOf.apply(value)))));
+        CounterSnapshot.Builder counter = Counters.named(name, help);
+        counts.forEach((value, count) -> counter.dataPoint(point(count, key, nameOf.apply(value))));
         all.add(counter.build());
-    }
-
-    private static CounterSnapshot.CounterDataPointSnapshot point(long count, Labels labels) {
-        return CounterSnapshot.CounterDataPointSnapshot.builder()
-                .value((double) count)
-                .labels(labels)
-                .build();
     }
 
     private static double sum(List<LivePipeline> pipelines, ToDoubleFunction<LivePipeline> value) {

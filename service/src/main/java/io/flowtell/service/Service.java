@@ -77,7 +77,6 @@ public final class Service implements AutoCloseable {
      * Returns after {@link #stop} or the end of a source, once the open flows are decided and written.
      *
      * @param onStarted runs once packets are being read
-     *
      */
     public void run(Runnable onStarted) throws IOException, InterruptedException {
         sinks.start();
@@ -89,7 +88,7 @@ public final class Service implements AutoCloseable {
             }
             onStarted.run();
             while (!stopped.await(TICK_MS, TimeUnit.MILLISECONDS)) {
-                deployment.onTick();
+
                 if (deployment.isRealTime()) {
                     reloader.reloadIfDue(group);
                 }
