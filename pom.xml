@@ -28,6 +28,8 @@
     <module>service</module>
     <module>inline</module>
     <module>training</module>
+    <module>online</module>
+    <module>learning</module>
     <module>report</module>
     <module>cli</module>
     <module>jmh-benchmarks</module>

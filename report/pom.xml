@@ -13,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>io.flowtell</groupId>
-      <artifactId>flowtell-training</artifactId>
+      <artifactId>flowtell-learning</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -32,6 +32,8 @@ class ArchitectureTest {
                     "service",
                     "inline",
                     "training",
+                    "online",
+                    "learning",
                     "report",
                     "cli")
             .map(module -> "io.flowtell." + module + "..")

@@ -1,0 +1,36 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.flowtell</groupId>
+    <artifactId>flowtell-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+  <artifactId>flowtell-learning</artifactId>
+  <description>Learning from a stream of flows, on its own or beside a running pipeline</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.flowtell</groupId>
+      <artifactId>flowtell-online</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.flowtell</groupId>
+      <artifactId>flowtell-training</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.flowtell</groupId>
+      <artifactId>flowtell-service</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.flowtell</groupId>
+      <artifactId>flowtell-capture</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
