@@ -14,4 +14,28 @@ public interface PacketTap {
 
     /** The packets that follow belong to another capture. The flows of the last one may be yet to end. */
     default void onRestart() {}
+
+    /** One tap that passes everything to this one, and then to the other. */
+    default PacketTap andThen(PacketTap other) {
+        PacketTap first = this;
+        return new PacketTap() {
+            @Override
+            public void onPacket(Frame frame, Packet packet) {
+                first.onPacket(frame, packet);
+                other.onPacket(frame, packet);
+            }
+
+            @Override
+            public void onTime(long timestampNs, long clockNs) {
+                first.onTime(timestampNs, clockNs);
+                other.onTime(timestampNs, clockNs);
+            }
+
+            @Override
+            public void onRestart() {
+                first.onRestart();
+                other.onRestart();
+            }
+        };
+    }
 }

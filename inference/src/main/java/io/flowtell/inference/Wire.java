@@ -9,18 +9,18 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The texts, counts and other small parts of a model file. */
-final class Wire {
+/** The texts, counts and other small parts of a model file or a checkpoint. */
+public final class Wire {
     private Wire() {}
 
-    static void writeTexts(DataOutputStream out, List<String> texts) throws IOException {
+    public static void writeTexts(DataOutputStream out, List<String> texts) throws IOException {
         out.writeInt(texts.size());
         for (String text : texts) {
             writeText(out, text);
         }
     }
 
-    static List<String> readTexts(ByteBuffer in) {
+    public static List<String> readTexts(ByteBuffer in) {
         List<String> texts = new ArrayList<>();
         for (int left = readCount(in); left > 0; left--) {
             texts.add(readText(in));
@@ -28,33 +28,33 @@ final class Wire {
         return texts;
     }
 
-    static void writeText(DataOutputStream out, String text) throws IOException {
+    public static void writeText(DataOutputStream out, String text) throws IOException {
         byte[] utf8 = text.getBytes(StandardCharsets.UTF_8);
         out.writeInt(utf8.length);
         out.write(utf8);
     }
 
-    static String readText(ByteBuffer in) {
+    public static String readText(ByteBuffer in) {
         byte[] utf8 = new byte[readCount(in)];
         in.get(utf8);
         return new String(utf8, StandardCharsets.UTF_8);
     }
 
-    static void writeFloats(DataOutputStream out, float[] values) throws IOException {
+    public static void writeFloats(DataOutputStream out, float[] values) throws IOException {
         out.writeInt(values.length);
         for (float value : values) {
             out.writeFloat(value);
         }
     }
 
-    static float[] readFloats(ByteBuffer in) {
+    public static float[] readFloats(ByteBuffer in) {
         float[] values = new float[readCount(in)];
         in.asFloatBuffer().get(values);
         in.position(in.position() + values.length * Float.BYTES);
         return values;
     }
 
-    static void writeFeature(DataOutputStream out, Feature feature) throws IOException {
+    public static void writeFeature(DataOutputStream out, Feature feature) throws IOException {
         writeText(out, feature.field().id());
         if (feature.field() == Field.STATISTIC) {
             writeText(out, feature.statistic());
@@ -64,7 +64,7 @@ final class Wire {
         }
     }
 
-    static Feature readFeature(ByteBuffer in) {
+    public static Feature readFeature(ByteBuffer in) {
         Field field = Field.named(readText(in));
         return field == Field.STATISTIC
                 ? Feature.ofStatistic(readText(in))
@@ -72,7 +72,7 @@ final class Wire {
     }
 
     /** Every counted thing takes at least a byte, so no count can size more than the file holds. */
-    static int readCount(ByteBuffer in) {
+    public static int readCount(ByteBuffer in) {
         int count = in.getInt();
         if (count < 0 || count > in.remaining()) {
             throw new IllegalArgumentException("a count exceeds the file");

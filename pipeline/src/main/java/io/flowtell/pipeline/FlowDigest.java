@@ -5,17 +5,26 @@ import io.flowtell.encoder.Flow;
 import java.util.SplittableRandom;
 
 /** Names a flow by 64 bits, alike from its packets and from its verdict. The seed keeps senders from choosing collisions. */
-final class FlowDigest {
-    private final long seed = new SplittableRandom().nextLong();
+public final class FlowDigest {
+    private final long seed;
 
-    long of(Packet packet) {
+    FlowDigest() {
+        this(new SplittableRandom().nextLong());
+    }
+
+    /** For results that must be repeatable, where a chosen collision does little harm. */
+    public FlowDigest(long seed) {
+        this.seed = seed;
+    }
+
+    public long of(Packet packet) {
         return mix(
                 endpoint(packet.sourceHigh(), packet.sourceLow(), packet.sourcePort())
                         + endpoint(packet.destinationHigh(), packet.destinationLow(), packet.destinationPort()),
                 packet.protocol());
     }
 
-    long of(Flow flow) {
+    public long of(Flow flow) {
         return mix(
                 endpoint(flow.addressHigh(0), flow.addressLow(0), flow.port(0))
                         + endpoint(flow.addressHigh(1), flow.addressLow(1), flow.port(1)),

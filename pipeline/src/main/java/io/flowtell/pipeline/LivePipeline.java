@@ -139,7 +139,7 @@ public final class LivePipeline implements AutoCloseable {
         }
     }
 
-    /** Has the tap see the packets of every later run; null for none. It must never wait. */
+    /** Adds a tap for the packets of every later run; null adds none. It must never wait. */
     public void tap(@Nullable PacketTap tap) {
         stages.dispatcher.tap(tap);
     }

@@ -91,13 +91,13 @@ public final class Pipeline implements AutoCloseable {
         stages.read(source, stages.dispatcher, stages.threads::checkHealth);
     }
 
-    /** Has the tap see the packets of every later replay; null for none. */
+    /** Adds a tap for the packets of every later replay; null adds none. */
     public void tap(@Nullable PacketTap tap) {
         stages.dispatcher.tap(tap);
     }
 
     /** See {@link Dispatcher#catchUp}. A tap may call it. */
-    void catchUp() {
+    public void catchUp() {
         stages.dispatcher.catchUp();
     }
 

@@ -35,9 +35,11 @@ public final class Dispatcher implements PacketHandler {
         this.withHeaderBytes = withHeaderBytes;
     }
 
-    /** Applies to the packets from now on; null for none. */
+    /** Adds a tap for the packets from now on; null adds none. */
     public void tap(@Nullable PacketTap newTap) {
-        tap = newTap;
+        if (newTap != null) {
+            tap = tap == null ? newTap : tap.andThen(newTap);
+        }
     }
 
     @Override

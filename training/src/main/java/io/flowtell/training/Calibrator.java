@@ -6,14 +6,14 @@ import java.util.Comparator;
 import java.util.List;
 
 /** Fits a {@link Calibration} by isotonic regression: the closest fit to the held-out accuracy that never falls. */
-final class Calibrator {
+public final class Calibrator {
     /** With fewer verdicts, a knot's accuracy is mostly chance. */
     private static final int LEAST_PER_KNOT = 25;
 
     private static final int MOST_KNOTS = 16;
 
     /** A held-out verdict, and how many flows it stands for. */
-    record Outcome(float confidence, boolean right, int weight) {}
+    public record Outcome(float confidence, boolean right, int weight) {}
 
     /** A run of outcomes; all but the count are weighted sums. */
     private record Block(int count, double weight, double confidence, double right) {
@@ -42,7 +42,7 @@ final class Calibrator {
 
     private Calibrator() {}
 
-    static Calibration fit(List<Outcome> outcomes) {
+    public static Calibration fit(List<Outcome> outcomes) {
         List<Block> knots = new ArrayList<>();
         for (Block run : runs(outcomes)) {
             Block block = run;

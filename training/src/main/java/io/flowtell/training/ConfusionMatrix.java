@@ -15,14 +15,14 @@ public final class ConfusionMatrix {
     private final long[] predictedTotals;
     private long total;
 
-    ConfusionMatrix(List<String> labels) {
+    public ConfusionMatrix(List<String> labels) {
         this.labels = List.copyOf(labels);
         counts = new long[labels.size()][labels.size()];
         actualTotals = new long[labels.size()];
         predictedTotals = new long[labels.size()];
     }
 
-    void add(int actual, int predicted, long flows) {
+    public void add(int actual, int predicted, long flows) {
         counts[actual][predicted] += flows;
         actualTotals[actual] += flows;
         predictedTotals[predicted] += flows;

@@ -93,7 +93,7 @@ final class Evaluator implements ExampleCollector.Receiver {
     @Override
     public void onFlow(int capture, String label, FlowFacts facts, Values values) {
         anyNameKnown |= numberOfLabel.containsKey(label);
-        String name = byNames && !numberOfLabel.containsKey(label) ? FlowSample.OTHER : label;
+        String name = byNames && !numberOfLabel.containsKey(label) ? LabelledData.OTHER : label;
         int actual = numberOfLabel.computeIfAbsent(name, _ -> {
             labels.add(name);
             return labels.size() - 1;

@@ -72,10 +72,8 @@ final class FamiliarityLearner {
      * sizes do its other features count, since those vary between hosts; trees read their most telling ones first.
      */
     private static List<Axis> axes(Classifier classifier, List<Feature> available) {
-        int sizes = Math.min(MOST_SIZES, classifier.needs().dataPackets());
-        List<Feature> features = new ArrayList<>(available.stream()
-                .filter(feature -> isOfFlow(feature) || (feature.field() == Field.SIZE && feature.packet() < sizes))
-                .toList());
+        List<Feature> features =
+                new ArrayList<>(flowAndSizes(available, classifier.needs().dataPackets()));
         if (features.stream().allMatch(FamiliarityLearner::isOfFlow)) {
             classifier.features().stream()
                     .filter(feature -> !isOfFlow(feature))
@@ -83,6 +81,23 @@ final class FamiliarityLearner {
                     .limit(MOST_OTHERS)
                     .forEach(features::add);
         }
+        return linear(features);
+    }
+
+    /** Those axes alone; none if there is no size among the features. */
+    static List<Axis> axesOfSizes(List<Feature> available) {
+        List<Feature> features = flowAndSizes(available, MOST_SIZES);
+        return features.stream().allMatch(FamiliarityLearner::isOfFlow) ? List.of() : linear(features);
+    }
+
+    private static List<Feature> flowAndSizes(List<Feature> available, int dataPackets) {
+        int sizes = Math.min(MOST_SIZES, dataPackets);
+        return available.stream()
+                .filter(feature -> isOfFlow(feature) || (feature.field() == Field.SIZE && feature.packet() < sizes))
+                .toList();
+    }
+
+    private static List<Axis> linear(List<Feature> features) {
         return features.stream()
                 .map(feature -> new Axis(feature, isOfFlow(feature) ? CATEGORY_SCALE : 1, false))
                 .toList();

@@ -1,5 +1,7 @@
 package io.flowtell.training;
 
+import static io.flowtell.training.LabelledData.MAX_NAMED_CLASSES;
+import static io.flowtell.training.LabelledData.OTHER;
 import static java.util.Objects.requireNonNull;
 
 import io.flowtell.encoder.Feature;
@@ -20,12 +22,6 @@ import java.util.stream.IntStream;
  * keeps the flows that come first in a seeded order, so the sample does not depend on the order in which they arrive.
  */
 final class FlowSample implements ExampleCollector.Receiver {
-    /** The label that rare names share. */
-    static final String OTHER = "other";
-
-    /** Each class costs a tree in every round, both to train and to serve. */
-    static final int MAX_NAMED_CLASSES = 63;
-
     /** A name with fewer flows can be neither learnt nor validated. */
     static final int LEAST_NAMED_FLOWS = 10;
 
@@ -147,7 +143,7 @@ final class FlowSample implements ExampleCollector.Receiver {
         return notes;
     }
 
-    /** Makes one class, {@link #OTHER}, of the labels beyond the commonest so many, and of those with fewer flows than this. */
+    /** Makes one class, {@link LabelledData#OTHER}, of the labels beyond the commonest so many, and of those with fewer flows than this. */
     private void mergeBeyond(int commonest, int leastFlows) {
         // Each part is whole up to the share, so the first so many of them all are an even sample.
         trimTo(maxFlows);

@@ -5,13 +5,14 @@ import io.flowtell.encoder.Field;
 import io.flowtell.encoder.FlowRules;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 
 /**
  * Gives a flow the sizes that it might have had with Encrypted ClientHello. A plain hello's size follows its name's length, so
  * a model trained on names would otherwise read the name off the size, and fail on just the flows that it is for.
  */
-final class HelloPadding {
+public final class HelloPadding {
     /** A client that already sends a dummy extension may shrink its hello a little; any other adds a whole inner one. */
     static final int LEAST_GROWTH = -64;
 
@@ -26,8 +27,8 @@ final class HelloPadding {
     private final int[] sizeColumns;
     private final long seed;
 
-    /** @param columns with the sizes of the first so many packets, if of any */
-    HelloPadding(List<Feature> columns, long seed) {
+    /** For columns with the sizes of the first so many packets, if of any. */
+    public HelloPadding(List<Feature> columns, long seed) {
         sizeColumns = IntStream.range(0, FlowRules.MAX_PACKETS)
                 .map(packet -> columns.indexOf(new Feature(Field.SIZE, packet, 0)))
                 .takeWhile(column -> column >= 0)
@@ -52,12 +53,7 @@ final class HelloPadding {
     }
 
     Example padded(Example example) {
-        float[] sizes = new float[sizeColumns.length];
-        for (int packet = 0; packet < sizes.length; packet++) {
-            sizes[packet] = example.value(sizeColumns[packet]);
-        }
-        long random = FlowFacts.mix(example.facts().digest(), seed);
-        grow(sizes, LEAST_GROWTH + Math.floorMod(random, MOST_GROWTH - LEAST_GROWTH + 1));
+        float[] sizes = grown(example::value, example.facts().digest());
         return new Example(
                 example.capture(),
                 example.label(),
@@ -65,6 +61,25 @@ final class HelloPadding {
                 example.values().with(sizeColumns, sizes),
                 example.weight(),
                 true);
+    }
+
+    /** For a learner that sees each flow once: pads the row of a flow that shows a hello in place, or not, as its digest falls. */
+    public void padHalf(float[] row, long digest) {
+        if (sizeColumns.length > 0 && row[sizeColumns[0]] > 0 && FlowFacts.mix(seed, digest) < 0) {
+            float[] sizes = grown(column -> row[column], digest);
+            for (int packet = 0; packet < sizes.length; packet++) {
+                row[sizeColumns[packet]] = sizes[packet];
+            }
+        }
+    }
+
+    private float[] grown(IntToDoubleFunction valueOfColumn, long digest) {
+        float[] sizes = new float[sizeColumns.length];
+        for (int packet = 0; packet < sizes.length; packet++) {
+            sizes[packet] = (float) valueOfColumn.applyAsDouble(sizeColumns[packet]);
+        }
+        grow(sizes, LEAST_GROWTH + Math.floorMod(FlowFacts.mix(digest, seed), MOST_GROWTH - LEAST_GROWTH + 1));
+        return sizes;
     }
 
     /** What overflows the hello's last segment becomes another, and moves the later packets on. */

@@ -5,6 +5,12 @@ import java.util.List;
 
 /** Flows with their true labels, to train or evaluate on. It serves one reading at a time. */
 public sealed interface LabelledData permits LabelledCaptures, LabelledTables {
+    /** The label that rare names share. */
+    String OTHER = "other";
+
+    /** How many names get a label of their own. Each class costs a tree in every round, both to train and to serve. */
+    int MAX_NAMED_CLASSES = 63;
+
     /** The files. */
     List<CaptureInput> inputs();
 

@@ -117,7 +117,7 @@ public final class Trainer {
             FamiliarityLearner learner = new FamiliarityLearner(classifier, data.columns(), learnt.ranking());
             float[] strangeness = learner.strangeness(validation, verdicts);
             List<Float> limits = new Limits(heldOut, strangeness, unknownRate)
-                    .byClass(verdicts, data.labels().size());
+                    .byClass(verdicts::classOf, data.labels().size());
             familiarity = learner.fit(data, limits);
             kept = kept.filter(flow -> strangeness[flow] <= limits.get(verdicts.classOf(flow)));
         }
