@@ -5,6 +5,7 @@ import static io.flowtell.capture.TcpFlags.FIN;
 import static io.flowtell.capture.TcpFlags.PSH;
 import static io.flowtell.capture.TcpFlags.SYN;
 
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -112,6 +113,11 @@ public final class Conversation {
         return this;
     }
 
+    /** A packet from the client that begins with this text, and is filled up to the size. */
+    public Conversation request(String text, int size) {
+        return send(0, PSH | ACK, options, Arrays.copyOf(text.getBytes(StandardCharsets.US_ASCII), size));
+    }
+
     /** A packet without payload. */
     public Conversation flags(Side sender, int tcpFlags) {
         return send(sender.ordinal(), tcpFlags, options, 0);
@@ -143,9 +149,13 @@ public final class Conversation {
     }
 
     private Conversation send(int from, int flags, byte[] tcpOptions, int size) {
-        int to = from ^ 1;
         byte[] payload = new byte[size];
         Arrays.fill(payload, (byte) (packets.size() + 1));
+        return send(from, flags, tcpOptions, payload);
+    }
+
+    private Conversation send(int from, int flags, byte[] tcpOptions, byte[] payload) {
+        int to = from ^ 1;
         int acknowledged = (flags & ACK) != 0 ? sequences[to] : 0;
         byte[] transport = switch (protocol) {
             case IpProtocol.TCP ->
@@ -154,7 +164,7 @@ public final class Conversation {
             case IpProtocol.ICMP -> Headers.icmp(from == 0 ? 8 : 0, payload);
             default -> Headers.icmp(128 + from, payload);
         };
-        sequences[from] += size + Integer.bitCount(flags & (SYN | FIN));
+        sequences[from] += payload.length + Integer.bitCount(flags & (SYN | FIN));
         return add(
                 TestPacket.of(LinkType.ETHERNET, link.apply(Headers.ip(hosts[from], hosts[to], protocol, transport))));
     }

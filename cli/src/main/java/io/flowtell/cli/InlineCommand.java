@@ -94,7 +94,12 @@ final class InlineCommand implements Callable<Integer> {
                 "Inline mode sees only the first packets of each flow, so packets and bytes count only those.");
         LiveLog log = new LiveLog();
         InlineDeployment deployment = new InlineDeployment(settings, log);
-        options.run(deployment, log, (observe ? "observing" : "inline") + " on queue " + settings.queues(), terminal);
+        options.run(
+                deployment,
+                new LearnOptions(),
+                log,
+                (observe ? "observing" : "inline") + " on queue " + settings.queues(),
+                terminal);
         report(deployment.counts());
     }
 

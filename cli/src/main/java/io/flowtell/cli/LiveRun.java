@@ -68,7 +68,7 @@ final class LiveRun {
      * @param activity what to say once it runs, such as "capturing on eth0"
      * @throws IllegalArgumentException if the options are out of range
      */
-    void run(Deployment deployment, LiveLog log, String activity, Terminal terminal)
+    void run(Deployment deployment, LearnOptions learn, LiveLog log, String activity, Terminal terminal)
             throws IOException, InterruptedException {
         Model model = serving.load(_ -> {});
         ServiceSettings.Rows wanted = rows.forService(deployment.isRealTime(), model, terminal);
@@ -81,6 +81,7 @@ final class LiveRun {
                 metrics,
                 stateFile,
                 unknown.file,
+                learn.open(model, serving, log),
                 reports.observers());
         boolean withRows = wanted != null || rows.isRemote();
         boolean rowsOnStandardOutput = wanted != null && rows.path().equals(Output.STANDARD);
@@ -105,7 +106,9 @@ final class LiveRun {
             reports.write(service.status().statistics(), null);
             report(service.status(), display, withRows, deployment, terminal);
         }
-        serving.remindOfStarter(terminal);
+        if (!learn.given) {
+            serving.remindOfStarter(terminal);
+        }
     }
 
     /** A signal that comes while the service is being made waits for it. A second request to stop is obeyed at once. */

@@ -2,6 +2,7 @@ package io.flowtell.cli;
 
 import io.flowtell.capture.PacketHandler;
 import io.flowtell.capture.PacketSource;
+import io.flowtell.learning.NameTutor;
 import io.flowtell.pipeline.Pipeline;
 import io.flowtell.pipeline.Statistics;
 import io.flowtell.tables.NfdumpTable;
@@ -47,6 +48,27 @@ interface Replay extends Closeable {
             public void close() throws IOException {
                 source.close();
             }
+        }
+    }
+
+    /** Closing the tutor stays the caller's job, in case this never runs. */
+    record Learning(Replay packets, NameTutor tutor) implements Replay {
+        @Override
+        public void run(Sources.@Nullable Reading check) throws IOException {
+            try (tutor) {
+                tutor.start();
+                packets.run(check);
+            }
+        }
+
+        @Override
+        public Statistics statistics() {
+            return packets.statistics().withLearning(tutor.counts());
+        }
+
+        @Override
+        public void close() throws IOException {
+            packets.close();
         }
     }
 

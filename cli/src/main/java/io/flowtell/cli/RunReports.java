@@ -45,11 +45,11 @@ final class RunReports {
     }
 
     /** For a {@link #replay}: adds the reports' sinks to these. */
-    Supplier<VerdictSink> beside(Supplier<VerdictSink> sinks, Model model) {
+    Supplier<VerdictSink> beside(Supplier<VerdictSink> sinks, VerdictNames names) {
         Supplier<VerdictSink> all = sinks;
         for (ServiceSettings.Observer observer : observers()) {
             Supplier<VerdictSink> earlier = all;
-            Supplier<VerdictSink> own = observer.sinks(new VerdictNames(model));
+            Supplier<VerdictSink> own = observer.sinks(names);
             all = () -> VerdictSink.all(List.of(earlier.get(), own.get()));
         }
         return all;

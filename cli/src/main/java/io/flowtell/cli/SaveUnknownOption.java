@@ -1,14 +1,14 @@
 package io.flowtell.cli;
 
-import io.flowtell.inference.Model;
+import io.flowtell.encoder.FlowRules;
 import io.flowtell.pipeline.Pipeline;
-import io.flowtell.pipeline.PipelineSettings;
 import io.flowtell.pipeline.UnknownCapture;
 import io.flowtell.pipeline.VerdictNames;
 import io.flowtell.pipeline.VerdictSink;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -48,14 +48,19 @@ final class SaveUnknownOption implements Closeable {
         }
     }
 
-    /** As {@link Pipeline#classifying}, saving if asked to. */
-    Pipeline classifying(Model model, PipelineSettings settings, Supplier<VerdictSink> sinks, Terminal terminal)
+    /** Makes a pipeline with these sinks, which saves if it is asked to. */
+    Pipeline classifying(
+            FlowRules rules,
+            VerdictNames names,
+            Supplier<VerdictSink> sinks,
+            Function<Supplier<VerdictSink>, Pipeline> pipelineFor,
+            Terminal terminal)
             throws IOException {
         if (file == null) {
-            return Pipeline.classifying(model, settings, sinks);
+            return pipelineFor.apply(sinks);
         }
-        capture = new UnknownCapture(file, model.rules(), new VerdictNames(model), 1, terminal::say);
-        Pipeline pipeline = capture.replaying(sinks, all -> Pipeline.classifying(model, settings, all));
+        capture = new UnknownCapture(file, rules, names, 1, terminal::say);
+        Pipeline pipeline = capture.replaying(sinks, pipelineFor);
         try {
             capture.start();
             return pipeline;

@@ -17,10 +17,12 @@ final class FlowClassifier implements FlowListener {
         void onScored(int rows, long ns, boolean first);
     }
 
+    final VerdictNames names;
+
     private final VerdictSink sink;
     private final @Nullable GroupVoting voting;
     private final Timer timer;
-    private final VerdictNames names;
+
     private final Tally verdicts = new Tally();
     private Roster roster;
     private int classifier;

@@ -53,18 +53,33 @@ public final class Pipeline implements AutoCloseable {
      * @throws IllegalArgumentException if none fits, naming the least memory that would do
      */
     public static Pipeline classifying(Model model, PipelineSettings wanted, Supplier<VerdictSink> sinks) {
+        return classifying(model, new VerdictNames(model), new PacketNeeds(0, 0), wanted, sinks);
+    }
+
+    /**
+     * The same, for a model that may be {@link #replaceModel replaced}.
+     *
+     * @param names those that the sinks go by
+     * @param reserve what waiting flows keep for later models
+     */
+    public static Pipeline classifying(
+            Model model,
+            VerdictNames names,
+            PacketNeeds reserve,
+            PipelineSettings wanted,
+            Supplier<VerdictSink> sinks) {
         PipelineSettings settings = model.votesInGroups() ? wanted.withWorkers(Math.min(wanted.workers(), 1)) : wanted;
         long budget = budget(settings);
-        Roster roster = new Roster(model, new VerdictNames(model));
+        Roster roster = new Roster(model, names);
         long leastOfAll = Long.MAX_VALUE;
         for (int i = 0; i < model.classifiers().size(); i++) {
             int number = i;
             Classifier classifier = model.classifiers().get(i);
-            PacketNeeds needs = classifier.needs();
+            PacketNeeds needs = classifier.needs().or(reserve);
             IntToLongFunction scorerBytes = classifier.predictor()::estimateBytes;
             long least = Footprint.leastBytes(model.rules(), needs, false, scorerBytes.applyAsLong(1));
             if (least <= budget) {
-                return new Pipeline(
+                Pipeline pipeline = new Pipeline(
                         classifier.name(),
                         start(
                                 settings.withMemoryBytes(budget),
@@ -73,6 +88,8 @@ public final class Pipeline implements AutoCloseable {
                                 scorerBytes,
                                 batchSize -> new FlowClassifier(
                                         roster, number, batchSize, sinks.get(), FlowClassifier.UNTIMED)));
+                pipeline.stages.decideAt(classifier.needs());
+                return pipeline;
             }
             leastOfAll = Math.min(leastOfAll, least);
         }
@@ -94,6 +111,16 @@ public final class Pipeline implements AutoCloseable {
     /** Adds a tap for the packets of every later replay; null adds none. */
     public void tap(@Nullable PacketTap tap) {
         stages.dispatcher.tap(tap);
+    }
+
+    /**
+     * Has a model's best classifier decide the flows that are not ready yet. It must have the first model's flow rules, and read no
+     * more than that and the reserve. A tap may call it.
+     */
+    public void replaceModel(Model model) {
+        catchUp();
+        stages.decideAt(model.best().needs());
+        stages.use(model);
     }
 
     /** See {@link Dispatcher#catchUp}. A tap may call it. */

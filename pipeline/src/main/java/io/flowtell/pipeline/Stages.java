@@ -6,7 +6,9 @@ import io.flowtell.encoder.FlowBatch;
 import io.flowtell.encoder.FlowCounter;
 import io.flowtell.encoder.FlowListener;
 import io.flowtell.encoder.FlowTable;
+import io.flowtell.encoder.PacketNeeds;
 import io.flowtell.encoder.TableMemory;
+import io.flowtell.inference.Model;
 import io.flowtell.ringbuffer.BlockRing;
 import io.flowtell.ringbuffer.Dispatcher;
 import io.flowtell.ringbuffer.FlowHash;
@@ -31,6 +33,7 @@ final class Stages implements AutoCloseable {
     final Dispatcher dispatcher;
 
     private final List<? extends FlowListener> listeners;
+    private final int batchSize;
     private boolean closed;
 
     /**
@@ -44,6 +47,7 @@ final class Stages implements AutoCloseable {
             int firstWorkers,
             long hashSeed) {
         this.listeners = listeners;
+        batchSize = footprint.batchSize();
         boolean headers = footprint.needs().readsHeaders();
         boolean live = footprint.lossEntries() > 0;
         budget = new MemoryBudget(offHeapBytes);
@@ -95,6 +99,22 @@ final class Stages implements AutoCloseable {
             dispatcher.finish();
         } catch (UncheckedIOException e) {
             throw SharedChannel.causeOf(e);
+        }
+    }
+
+    /** For a replay whose workers have nothing to do: see {@link FlowTable#decideAt}. */
+    void decideAt(PacketNeeds awaited) {
+        for (FlowTable table : tables) {
+            table.decideAt(awaited, batchSize);
+        }
+    }
+
+    /** For a replay whose workers have nothing to do. */
+    void use(Model model) {
+        for (FlowListener listener : listeners) {
+            if (listener instanceof FlowClassifier classifier) {
+                classifier.use(new Roster(model, classifier.names), 0, batchSize);
+            }
         }
     }
 

@@ -24,6 +24,7 @@ import java.util.function.Function;
  * @param classifiers how many verdicts each classifier gave, by name
  * @param switches how often the scheduler changed its plan
  * @param missed the verdicts that a slow or failing sink did not get, by sink
+ * @param learning what a learner beside the pipeline has counted; empty without one
  */
 public record Statistics(
         long packets,
@@ -34,7 +35,8 @@ public record Statistics(
         Map<String, Long> table,
         Map<String, Long> classifiers,
         long switches,
-        Map<String, Long> missed) {
+        Map<String, Long> missed,
+        Map<String, Long> learning) {
     /** Of a run that read no NetFlow or IPFIX. */
     public Statistics(
             long packets,
@@ -44,7 +46,7 @@ public record Statistics(
             Map<String, Long> classifiers,
             long switches,
             Map<String, Long> missed) {
-        this(packets, counters, skipped, dropped, Map.of(), Map.of(), classifiers, switches, missed);
+        this(packets, counters, skipped, dropped, Map.of(), Map.of(), classifiers, switches, missed, Map.of());
     }
 
     static Statistics of(
@@ -65,7 +67,7 @@ public record Statistics(
             export.clear();
         }
         return new Statistics(
-                counts.read(), counters, skipped, dropped, export, Map.of(), classifiers, switches, Map.of());
+                counts.read(), counters, skipped, dropped, export, Map.of(), classifiers, switches, Map.of(), Map.of());
     }
 
     /** The sum of two pipelines' counts. */
@@ -79,15 +81,23 @@ public record Statistics(
                 sum(table, other.table),
                 sum(classifiers, other.classifiers),
                 switches + other.switches,
-                sum(missed, other.missed));
+                sum(missed, other.missed),
+                sum(learning, other.learning));
     }
 
     public Statistics withMissed(Map<String, Long> bySink) {
-        return new Statistics(packets, counters, skipped, dropped, export, table, classifiers, switches, bySink);
+        return new Statistics(
+                packets, counters, skipped, dropped, export, table, classifiers, switches, bySink, learning);
     }
 
     public Statistics withTable(Map<String, Long> byKind) {
-        return new Statistics(packets, counters, skipped, dropped, export, byKind, classifiers, switches, missed);
+        return new Statistics(
+                packets, counters, skipped, dropped, export, byKind, classifiers, switches, missed, learning);
+    }
+
+    public Statistics withLearning(Map<String, Long> byName) {
+        return new Statistics(
+                packets, counters, skipped, dropped, export, table, classifiers, switches, missed, byName);
     }
 
     public long count(FlowCounter counter) {
@@ -168,6 +178,9 @@ public record Statistics(
         writeCounts(json, "classifiers", classifiers, Function.identity());
         json.writeNumberField("switches", switches);
         writeCounts(json, "missed", missed, Function.identity());
+        if (!learning.isEmpty()) {
+            writeCounts(json, "learning", learning, Function.identity());
+        }
         json.writeEndObject();
     }
 

@@ -67,6 +67,14 @@ final class Metrics {
                     statistics.export(),
                     Statistics::nameOf);
         }
+        if (!statistics.learning().isEmpty()) {
+            counters(
+                    "learning",
+                    "What the learner has sampled, learnt and published",
+                    "count",
+                    statistics.learning(),
+                    Function.identity());
+        }
         counter("flows", "Flows begun", statistics.count(FlowCounter.FLOWS));
         counter("evicted_flows", "Live flows that a full table ended", statistics.count(FlowCounter.EVICTED));
         counter(

@@ -9,6 +9,7 @@ import io.flowtell.pipeline.Scheduling;
 import io.flowtell.pipeline.UnknownCapture;
 import io.flowtell.pipeline.VerdictNames;
 import io.flowtell.pipeline.VerdictSink;
+import io.flowtell.scheduler.Profile;
 import io.flowtell.scheduler.Switch;
 import io.prometheus.metrics.model.snapshots.MetricSnapshot;
 import java.io.IOException;
@@ -35,7 +36,9 @@ public final class Service implements AutoCloseable {
     private final Reloader reloader;
     private final Sinks sinks;
     private final @Nullable UnknownCapture unknown;
+    private final @Nullable Tutor tutor;
     private final PipelineGroup group;
+    private final Consumer<String> log;
     private final @Nullable MetricsServer server;
     private final CountDownLatch stopped = new CountDownLatch(1);
 
@@ -51,10 +54,16 @@ public final class Service implements AutoCloseable {
     public Service(ServiceSettings settings, ModelOrigin origin, Deployment deployment, Consumer<String> log)
             throws IOException {
         this.deployment = deployment;
+        this.log = log;
+        tutor = settings.tutor();
         opened.push(deployment);
+        if (tutor != null) {
+            opened.push(tutor);
+        }
         try {
             reloader = new Reloader(origin, deployment, log);
-            Served served = origin.load();
+            Model learnt = tutor == null ? null : tutor.takeModel();
+            Served served = learnt == null ? origin.load() : new Served(learnt, learnt, Profile.estimate(learnt));
             Model model = deployment.adapt(served.model());
             VerdictNames names = new VerdictNames(model);
             sinks = closedLater(new Sinks(settings, deployment, names, log));
@@ -63,7 +72,7 @@ public final class Service implements AutoCloseable {
                     settings.goal(),
                     served.profile(),
                     new ScheduleLog(log),
-                    replaceable ? Scheduling.USUAL_RESERVE : new PacketNeeds(0, 0));
+                    tutor != null ? tutor.needs() : replaceable ? Scheduling.USUAL_RESERVE : new PacketNeeds(0, 0));
             List<LiveSource> sources = new ArrayList<>();
             for (LiveSource source : deployment.open(served, names)) {
                 sources.add(new EndNotice(source, sinks::onInputOver));
@@ -76,6 +85,11 @@ public final class Service implements AutoCloseable {
                     sources,
                     settings.pipeline(),
                     share -> newPipeline(newSinks -> new LivePipeline(model, names, share, scheduling, newSinks))));
+            if (tutor != null) {
+                for (LivePipeline pipeline : group.pipelines()) {
+                    pipeline.tap(tutor.newTap());
+                }
+            }
             InetSocketAddress address = settings.metrics();
             server = address == null ? null : closedLater(new MetricsServer(address, this::metrics, this::trouble));
         } catch (IOException | RuntimeException | Error e) {
@@ -94,6 +108,9 @@ public final class Service implements AutoCloseable {
             unknown.start();
         }
         sinks.start();
+        if (tutor != null) {
+            tutor.start();
+        }
         group.start(this::stop);
         try {
             deployment.onStarted();
@@ -103,12 +120,15 @@ public final class Service implements AutoCloseable {
             onStarted.run();
             while (!stopped.await(TICK_MS, TimeUnit.MILLISECONDS)) {
 
-                if (deployment.isRealTime()) {
+                if (tutor != null) {
+                    serveLearnt(tutor.takeModel());
+                } else if (deployment.isRealTime()) {
                     reloader.reloadIfDue(group);
                 }
             }
         } finally {
-            try (unknown;
+            try (tutor;
+                    unknown;
                     sinks) {
                 try {
                     deployment.onStopping();
@@ -136,7 +156,7 @@ public final class Service implements AutoCloseable {
             missed.put("capture", unknown.lostFlows());
         }
         return new Status(
-                group.statistics().withMissed(missed),
+                group.statistics().withMissed(missed).withLearning(tutor == null ? Map.of() : tutor.counts()),
                 sinks.totals.totals(),
                 group.pipelines().stream().map(LivePipeline::plan).toList(),
                 trouble());
@@ -150,6 +170,16 @@ public final class Service implements AutoCloseable {
     @Override
     public void close() {
         CloseHelper.closeAll(opened);
+    }
+
+    private void serveLearnt(@Nullable Model learnt) {
+        try {
+            if (learnt != null) {
+                group.replaceModel(learnt, Profile.estimate(learnt));
+            }
+        } catch (IllegalArgumentException e) {
+            log.accept("cannot serve a learnt snapshot: " + e.getMessage());
+        }
     }
 
     private LivePipeline newPipeline(Function<Supplier<VerdictSink>, LivePipeline> pipelineFor) {

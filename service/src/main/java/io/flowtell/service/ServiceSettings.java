@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param metrics null to serve none
  * @param stateFile null to keep none
  * @param unknownFile for the first packets of unknown flows; null to save none
+ * @param tutor null unless the model is learnt as it runs; its file is then not read again. The service closes it
  * @param observers whatever else takes the verdicts
  */
 public record ServiceSettings(
@@ -31,6 +32,7 @@ public record ServiceSettings(
         @Nullable InetSocketAddress metrics,
         @Nullable Path stateFile,
         @Nullable Path unknownFile,
+        @Nullable Tutor tutor,
         List<Observer> observers) {
     /** Is asked once, and returns what makes a sink for each worker. Those must not make a worker wait. */
     public interface Observer {

@@ -151,7 +151,7 @@ class ServiceTest implements ModelOrigin {
     @Test
     void aRefusalAtTheStartClosesTheSources() {
         ServiceSettings settings = new ServiceSettings(
-                new PipelineSettings(2, 1 << 20, 256, 1), Goal.DEFAULT, null, null, null, null, null, List.of());
+                new PipelineSettings(2, 1 << 20, 256, 1), Goal.DEFAULT, null, null, null, null, null, null, List.of());
 
         assertThatThrownBy(() -> new Service(settings, this, (_, _) -> List.copyOf(sources), log::add))
                 .hasMessageEndingWith("K for each capture thread");
@@ -176,6 +176,7 @@ class ServiceTest implements ModelOrigin {
                 new ServiceSettings.Rows(VerdictFormat.CSV, atEnd, rows),
                 null,
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+                null,
                 null,
                 null,
                 List.of());

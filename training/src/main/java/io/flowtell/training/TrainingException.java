@@ -6,7 +6,7 @@ import java.io.IOException;
 public final class TrainingException extends IOException {
     private static final long serialVersionUID = 1L;
 
-    TrainingException(String message) {
+    public TrainingException(String message) {
         super(message);
     }
 

@@ -1,0 +1,153 @@
+package io.flowtell.cli;
+
+import io.flowtell.capture.PacketSource;
+import io.flowtell.encoder.PacketNeeds;
+import io.flowtell.inference.Model;
+import io.flowtell.learning.NameTutor;
+import io.flowtell.netflow.CapturedExport;
+import io.flowtell.pipeline.LabelTotals;
+import io.flowtell.pipeline.Pipeline;
+import io.flowtell.pipeline.PipelineSettings;
+import io.flowtell.pipeline.RemoteOutput;
+import io.flowtell.pipeline.VerdictFormat;
+import io.flowtell.pipeline.VerdictNames;
+import io.flowtell.pipeline.VerdictOutput;
+import io.flowtell.pipeline.VerdictSink;
+import io.flowtell.tables.NfdumpTable;
+import io.flowtell.tables.TableReplay;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Classifies files as fast as they can be read, with options that have been checked. It runs once. */
+final class FileRun {
+    private final LiveRun options;
+    private final LearnOptions learn;
+    private final Sources sources;
+    private final Terminal terminal;
+
+    /** Held back until the replay is sure to start, so that a refusal is one line. */
+    private final List<String> notes = new ArrayList<>();
+
+    /** @param files null for tables of features, whose rows need no flow table */
+    private record Parts(
+            Model model,
+            VerdictNames names,
+            RunReports reports,
+            @Nullable PacketSource files,
+            @Nullable NameTutor tutor) {}
+
+    FileRun(LiveRun options, LearnOptions learn, Sources sources, Terminal terminal) {
+        this.options = options;
+        this.learn = learn;
+        this.sources = sources;
+        this.terminal = terminal;
+    }
+
+    /** Prints the totals if there is no format. */
+    void run(SourceKind kind, boolean flowExport, @Nullable VerdictFormat format) throws IOException {
+        if (options.serving.hasSchedulerOptions()) {
+            notes.add(
+                    "a replay uses the best classifier, whatever the objective, latency or profile; add --speed or --rate");
+        }
+        try (PacketSource files = open(kind, flowExport);
+                SaveUnknownOption _ = options.unknown) {
+            Model loaded = options.serving.load(notes::add);
+            if (flowExport || kind == SourceKind.NFDUMP) {
+                FlowExportOptions.check(loaded);
+            }
+            try (NameTutor tutor = learn.open(loaded, options.serving, terminal::say)) {
+                Model model = tutor == null ? loaded : tutor.serving();
+                Parts parts = new Parts(
+                        model, new VerdictNames(model), new RunReports(options.html, model, terminal), files, tutor);
+                RemoteOutput.Opener remote = options.rows.remote();
+                if (remote != null) {
+                    send(parts, remote);
+                } else if (format == null) {
+                    printTotals(parts);
+                } else {
+                    writeRows(parts, format);
+                }
+            }
+        }
+        if (!learn.given) {
+            options.serving.remindOfStarter(terminal);
+        }
+    }
+
+    private void printTotals(Parts parts) throws IOException {
+        LabelTotals totals = new LabelTotals(parts.names);
+        try (Replay replay = start(parts, totals::newSink)) {
+            try {
+                sources.read(() -> parts.reports.replay(replay), replay::statistics, options.stats);
+            } finally {
+                Output.print(terminal, Reports.totals(totals.totals(), replay.statistics()));
+            }
+        }
+    }
+
+    private void writeRows(Parts parts, VerdictFormat format) throws IOException {
+        try (Output output = new Output(options.rows.path(), terminal)) {
+            VerdictOutput rows = new VerdictOutput(parts.names, format, options.rows.atEnd(), output);
+            try (Replay replay = start(parts, rows::newSink)) {
+                rows.writeHeader();
+                sources.read(() -> parts.reports.replay(replay), replay::statistics, options.stats);
+            }
+        }
+    }
+
+    private void send(Parts parts, RemoteOutput.Opener opener) throws IOException {
+        try (RemoteOutput remote = opener.open(parts.names, terminal::say);
+                Replay replay = start(parts, remote::newSink)) {
+            remote.bePatient();
+            sources.read(
+                    () -> {
+                        try (remote) {
+                            parts.reports.replay(replay);
+                        }
+                    },
+                    () -> replay.statistics().withMissed(Map.of(remote.name(), remote.missed())),
+                    options.stats);
+        }
+    }
+
+    private @Nullable PacketSource open(SourceKind kind, boolean flowExport) throws IOException {
+        if (kind == SourceKind.CAPTURES) {
+            return flowExport ? new CapturedExport(sources.open()) : sources.open();
+        }
+        return kind == SourceKind.NFDUMP ? new NfdumpTable(sources.files, terminal::say) : null;
+    }
+
+    private Replay start(Parts parts, Supplier<VerdictSink> output) throws IOException {
+        Model model = parts.model;
+        Supplier<VerdictSink> sinks = parts.reports.beside(output, parts.names);
+        PacketSource files = parts.files;
+        if (files == null) {
+            Replay rows = new Replay.OfRows(new TableReplay(model, sources.files, sinks.get(), terminal::say));
+            notes.forEach(terminal::say);
+            return rows;
+        }
+        NameTutor tutor = parts.tutor;
+        PacketNeeds reserve = tutor == null ? new PacketNeeds(0, 0) : tutor.needs();
+        PipelineSettings settings = options.serving.applyTo(PipelineSettings.defaults());
+        Pipeline pipeline = options.unknown.classifying(
+                model.rules(),
+                parts.names,
+                sinks,
+                all -> Pipeline.classifying(model, parts.names, reserve, settings, all),
+                terminal);
+        if (!pipeline.classifier().equals(model.best().name())) {
+            notes.add("the memory has no room for " + model.best().name() + "; using " + pipeline.classifier());
+        }
+        notes.forEach(terminal::say);
+        Replay packets = new Replay.OfPackets(pipeline, files);
+        if (tutor == null) {
+            return packets;
+        }
+        tutor.teach(pipeline);
+        return new Replay.Learning(packets, tutor);
+    }
+}

@@ -1,0 +1,66 @@
+package io.flowtell.cli;
+
+import io.flowtell.inference.Model;
+import io.flowtell.labels.NameRules;
+import io.flowtell.learning.NameTutor;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Learning while classifying. */
+final class LearnOptions {
+    @Option(
+            names = "--learn",
+            description =
+                    "Keep learning from the flows that show a server name, and label with what was learnt once that does better.")
+    boolean given;
+
+    @Option(
+            names = "--checkpoint",
+            paramLabel = "FILE",
+            description = "With --learn: keep what was learnt here, and resume from it.")
+    private @Nullable Path checkpointFile;
+
+    @Option(
+            names = "--rules",
+            paramLabel = "FILE",
+            description = "With --learn: a CSV of more domains and address ranges for applications.")
+    private @Nullable Path rulesFile;
+
+    /** @throws IllegalArgumentException if the options do not go together */
+    OutputChecks check(OutputChecks checks) throws IOException {
+        if (!given && (checkpointFile != null || rulesFile != null)) {
+            throw new IllegalArgumentException("--checkpoint and --rules need --learn");
+        }
+        if (Output.STANDARD.equals(checkpointFile)) {
+            throw new IllegalArgumentException("a checkpoint is kept in a file, not on standard output");
+        }
+        return checks.besides(rulesFile == null ? List.of() : List.of(rulesFile))
+                .check(checkpointFile);
+    }
+
+    /** @throws IllegalArgumentException if it is given */
+    void refuseWithoutPackets() {
+        if (given) {
+            throw new IllegalArgumentException(
+                    "--learn reads server names in packets, which tables and flow records do not have; use flowtell learn");
+        }
+    }
+
+    /** Null unless it is given. */
+    @Nullable
+    NameTutor open(Model model, ServingOptions serving, Consumer<String> log) throws IOException {
+        if (!given) {
+            return null;
+        }
+        NameRules rules =
+                rulesFile == null ? NameRules.shipped() : NameRules.shipped().extendedBy(rulesFile);
+        return new NameTutor(
+                model,
+                new NameTutor.Settings(rules, checkpointFile, serving.goal().minF1()),
+                log);
+    }
+}
