@@ -36,9 +36,9 @@ public final class BenchmarkCommand implements Callable<Integer> {
     @Parameters(
             paramLabel = "PART",
             description =
-                    "process, or any of its parts: mixed, churn, sample, flood, unknown, cic, nprint. jmh, or any of its parts:"
+                    "process, or any of its parts: mixed, churn, sample, flood, unknown, learn, cic, nprint. jmh, or any of its parts:"
                             + " decode, ring, table, encode, score, pipeline. scheduler, or any of its parts: ramp, paper, latency,"
-                            + " memory (default: all of these). Training on large inputs: train. Beside R: c50. Beside nfcapd: netflow. As root: capture, inline, soak.")
+                            + " memory (default: all of these). Training on large inputs: train. Beside R: c50. Beside MOA: online. Beside nfcapd: netflow. As root: capture, inline, soak.")
     private List<Part> parts = List.of(Part.PROCESS, Part.JMH, Part.SCHEDULER);
 
     @Option(
@@ -73,7 +73,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
     @Option(names = "--plots", paramLabel = "FOLDER", description = "For the scheduler's plots (default: docs/plots).")
     private Path plots = ROOT.resolve("docs/plots");
 
-    @Option(names = "--quick", description = "Run the JMH suites, the scheduler's parts and c50 only briefly.")
+    @Option(names = "--quick", description = "Run the JMH suites, the scheduler's parts, c50 and online only briefly.")
     private boolean quick;
 
     @Option(
@@ -113,6 +113,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
         CaptureRuns capture = new CaptureRuns(workspace, rounds);
         TrainingRuns training = new TrainingRuns(workspace, data);
         C50Runs c50 = new C50Runs(workspace, ROOT, quick);
+        OnlineRuns online = new OnlineRuns(workspace, ROOT, quick);
         NetflowRuns netflow = new NetflowRuns(workspace, rounds);
         Set<Part> chosen = EnumSet.noneOf(Part.class);
         parts.forEach(part -> chosen.addAll(part.members()));
@@ -124,6 +125,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
                     case SAMPLE -> processes.sample();
                     case FLOOD -> processes.flood();
                     case UNKNOWN -> processes.unknown();
+                    case LEARN -> processes.learn();
                     case TRAIN -> training.run();
                     case CIC -> processes.cic();
                     case NPRINT -> processes.nprint();
@@ -137,6 +139,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
                     case CAPTURE -> capture.topSpeed();
                     case SOAK -> capture.soak(Duration.ofMinutes(quick ? 1 : 10));
                     case C50 -> c50.run();
+                    case ONLINE -> online.run();
                     case NETFLOW -> netflow.run(model);
                     case INLINE -> inline.run();
                     case PROCESS, JMH, SCHEDULER -> throw new AssertionError(part);
@@ -156,7 +159,8 @@ public final class BenchmarkCommand implements Callable<Integer> {
                     + capture.markdown()
                     + netflow.markdown()
                     + inline.markdown()
-                    + c50.markdown());
+                    + c50.markdown()
+                    + online.markdown());
         }
         return 0;
     }

@@ -1,10 +1,11 @@
 package io.flowtell.benchmarks;
 
+import static io.flowtell.benchmarks.Machine.processorSeconds;
+
 import io.flowtell.inference.Tree;
 import io.flowtell.inference.TreeEnsemble;
 import io.flowtell.training.C50Task;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -135,10 +136,6 @@ final class C50Runs {
                 .mapToDouble(Double::parseDouble)
                 .toArray();
         return new Score(parts[0], parts[1], parts[2]);
-    }
-
-    private static double processorSeconds() {
-        return ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() / 1e9;
     }
 
     private static String format(String pattern, double value) {

@@ -1,6 +1,7 @@
 package io.flowtell.benchmarks;
 
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -27,5 +28,10 @@ final class Machine {
         return processor + (avx512 ? " with AVX-512, " : ", ")
                 + Runtime.getRuntime().availableProcessors() + " cores, " + System.getProperty("os.name") + ", JDK "
                 + Runtime.version() + " (" + System.getProperty("java.vendor") + ")";
+    }
+
+    /** What the calling thread has used so far. */
+    static double processorSeconds() {
+        return ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() / 1e9;
     }
 }

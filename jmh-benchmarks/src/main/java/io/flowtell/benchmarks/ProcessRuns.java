@@ -94,6 +94,15 @@ final class ProcessRuns {
         }
     }
 
+    void learn() throws IOException, InterruptedException {
+        Path capture = workspace.trace(Trace.MIXED);
+        CsvRun learning = classify(capture, "--learn");
+        verify(learning, Trace.MIXED.packets);
+        new Race("Mixed trace, `--learn`", table)
+                .against(speedAtLeast("without it", 0.5), classify(capture), rounds)
+                .run(learning, rounds);
+    }
+
     void cic() throws IOException, InterruptedException {
         Path capture = workspace.trace(Trace.MIXED);
         CsvRun export = new CsvRun(workspace, workspace.flowtell().with("features", "--set", "cic", capture));

@@ -71,9 +71,8 @@ final class ResultTable {
 
     private void addRow(String work, String figure, String peer, String ratio, double judged, List<Target> targets) {
         String bounds = targets.stream().map(Target::text).collect(joining("; "));
-        String results = targets.stream()
-                .map(target -> target.isMetBy(judged) ? "met" : "**missed**")
-                .collect(joining("; "));
+        String results =
+                targets.stream().map(target -> target.verdictOn(judged)).collect(joining("; "));
         table.add(List.of(work, figure, peer, ratio, bounds, results));
     }
 }

@@ -20,6 +20,11 @@ record Target(String text, double least, double most) {
         return figure >= least && figure <= most;
     }
 
+    /** As a table says it. */
+    String verdictOn(double figure) {
+        return isMetBy(figure) ? "met" : "**missed**";
+    }
+
     private static String plain(double number) {
         return BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
     }
