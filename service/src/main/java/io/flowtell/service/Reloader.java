@@ -35,7 +35,9 @@ final class Reloader {
         asked = true;
     }
 
-    void reloadIfDue(PipelineGroup group) {
+    /** Whether the model has been replaced. */
+    boolean reloadIfDue(PipelineGroup group) {
+        long before = reloads.get();
         if (asked) {
             asked = false;
             watch.reset();
@@ -46,6 +48,7 @@ final class Reloader {
                 reload(group);
             }
         }
+        return reloads.get() > before;
     }
 
     private void reload(PipelineGroup group) {

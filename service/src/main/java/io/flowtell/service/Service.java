@@ -34,6 +34,7 @@ public final class Service implements AutoCloseable {
 
     private final Deployment deployment;
     private final Reloader reloader;
+    private final DriftWatch drift;
     private final Sinks sinks;
     private final @Nullable UnknownCapture unknown;
     private final @Nullable Tutor tutor;
@@ -56,6 +57,7 @@ public final class Service implements AutoCloseable {
         this.deployment = deployment;
         this.log = log;
         tutor = settings.tutor();
+        drift = new DriftWatch(deployment.isRealTime(), log);
         opened.push(deployment);
         if (tutor != null) {
             opened.push(tutor);
@@ -119,11 +121,11 @@ public final class Service implements AutoCloseable {
             }
             onStarted.run();
             while (!stopped.await(TICK_MS, TimeUnit.MILLISECONDS)) {
-
-                if (tutor != null) {
-                    serveLearnt(tutor.takeModel());
-                } else if (deployment.isRealTime()) {
-                    reloader.reloadIfDue(group);
+                drift.observe(sinks.totals.totals(), System.nanoTime());
+                if (tutor == null
+                        ? deployment.isRealTime() && reloader.reloadIfDue(group)
+                        : serveLearnt(tutor.takeModel())) {
+                    drift.restart();
                 }
             }
         } finally {
@@ -172,13 +174,16 @@ public final class Service implements AutoCloseable {
         CloseHelper.closeAll(opened);
     }
 
-    private void serveLearnt(@Nullable Model learnt) {
+    /** Whether the model has changed. */
+    private boolean serveLearnt(@Nullable Model learnt) {
         try {
             if (learnt != null) {
                 group.replaceModel(learnt, Profile.estimate(learnt));
             }
+            return learnt != null;
         } catch (IllegalArgumentException e) {
             log.accept("cannot serve a learnt snapshot: " + e.getMessage());
+            return false;
         }
     }
 
@@ -199,6 +204,7 @@ public final class Service implements AutoCloseable {
     private List<MetricSnapshot> metrics() {
         List<MetricSnapshot> all =
                 new ArrayList<>(Metrics.of(status(), group.pipelines(), reloader, sinks.latency.snapshot()));
+        all.addAll(drift.metrics());
         all.addAll(deployment.metrics());
         return all;
     }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.flowtell.capture.Conversation;
 import io.flowtell.capture.DecodeRules;
+import io.flowtell.capture.LiveSource;
 import io.flowtell.capture.TestPacket;
 import io.flowtell.encoder.Feature;
 import io.flowtell.encoder.Field;
@@ -22,6 +23,7 @@ import io.flowtell.inference.Validation;
 import io.flowtell.pipeline.LabelTotals;
 import io.flowtell.pipeline.PipelineSettings;
 import io.flowtell.pipeline.VerdictFormat;
+import io.flowtell.pipeline.VerdictNames;
 import io.flowtell.scheduler.Goal;
 import io.flowtell.scheduler.Profile;
 import java.io.IOException;
@@ -34,6 +36,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
@@ -132,6 +135,38 @@ class ServiceTest implements ModelOrigin {
     }
 
     @Test
+    void aLastingShiftInAReplayShowsInTheLogAndTheMetrics() throws Exception {
+        Deployment replay = new Deployment() {
+            @Override
+            public List<LiveSource> open(Served served, VerdictNames names) {
+                return List.copyOf(sources);
+            }
+
+            @Override
+            public boolean isRealTime() {
+                return false;
+            }
+        };
+        try (Service service = start(false, replay)) {
+            feedUntil(service, 10, () -> get(service, "/metrics").contains("flowtell_label_mix_distance 0.0"));
+            feedUntil(service, 500, () -> log.stream().anyMatch(line -> line.startsWith("drift")));
+
+            assertThat(log)
+                    .filteredOn(line -> line.startsWith("drift"))
+                    .singleElement()
+                    .asString()
+                    .contains("'" + ODD_LABEL + "' from 0.0% to ", "'small' from 100.0% to ");
+            assertThat(get(service, "/metrics").lines())
+                    .contains(
+                            "flowtell_drifting{signal=\"label_mix\"} 1.0",
+                            "flowtell_drift_events_total{signal=\"label_mix\"} 1.0",
+                            "flowtell_drifting{signal=\"unknown_rate\"} 0.0",
+                            "flowtell_unknown_rate{period=\"recent\"} 0.0");
+            stop(service);
+        }
+    }
+
+    @Test
     void aBlockedSinkHoldsUpNoVerdict() throws Exception {
         try (Service service = start(false)) {
             rows.open = new CompletableFuture<>();
@@ -170,6 +205,28 @@ class ServiceTest implements ModelOrigin {
     }
 
     private Service start(boolean atEnd) throws IOException {
+        return start(atEnd, (_, _) -> List.copyOf(sources));
+    }
+
+    /** Gives the first source flows of this size, until the condition holds. */
+    private void feedUntil(Service service, int size, Callable<Boolean> condition) throws Exception {
+        while (!condition.call()) {
+            long sent = service.status().statistics().count(FlowCounter.VERDICTS);
+            for (long flow = sent; flow < sent + 250; flow++) {
+                sources.getFirst()
+                        .packets
+                        .addAll(Conversation.udp(
+                                        "198.51.100." + (1 + flow / 50_000) + ":" + (10_000 + flow % 50_000),
+                                        "192.0.2.1:443")
+                                .data(10, size)
+                                .packets());
+            }
+            await(() -> service.status().statistics().count(FlowCounter.VERDICTS) == sent + 250);
+            Thread.sleep(20);
+        }
+    }
+
+    private Service start(boolean atEnd, Deployment deployment) throws IOException {
         ServiceSettings settings = new ServiceSettings(
                 new PipelineSettings(2, 128 << 20, 256, 1),
                 Goal.DEFAULT,
@@ -180,7 +237,7 @@ class ServiceTest implements ModelOrigin {
                 null,
                 null,
                 List.of());
-        Service service = new Service(settings, this, (_, _) -> List.copyOf(sources), log::add);
+        Service service = new Service(settings, this, deployment, log::add);
         CompletableFuture<Void> started = new CompletableFuture<>();
         run = new FutureTask<>(() -> {
             service.run(() -> started.complete(null));
