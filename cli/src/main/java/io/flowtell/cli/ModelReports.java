@@ -10,6 +10,7 @@ import io.flowtell.encoder.Statistic;
 import io.flowtell.inference.Classifier;
 import io.flowtell.inference.GaussianMixtures;
 import io.flowtell.inference.Model;
+import io.flowtell.inference.Neighbours;
 import io.flowtell.inference.Validation;
 import io.flowtell.inference.Validation.Candidate;
 import java.util.Comparator;
@@ -134,7 +135,11 @@ final class ModelReports {
     }
 
     private static String table(String title, List<Candidate> candidates, Model model) {
-        String parts = model.best().predictor() instanceof GaussianMixtures ? "components" : "trees";
+        String parts = switch (model.best().predictor()) {
+            case GaussianMixtures _ -> "components";
+            case Neighbours _ -> "rows";
+            default -> "trees";
+        };
         TextTable table =
                 new TextTable().row(title, "packets", parts, "ns/flow", "accuracy", "weighted F1", "macro F1");
         for (Candidate candidate : candidates) {

@@ -31,12 +31,21 @@ final class Descent {
         columns.fill(features, firstRow, rows, keys);
     }
 
-    void addTree(FlatTree flat, float[][] scores, int firstRow, int rows) {
+    /** Takes the group down a tree, for {@link #leafOf}. */
+    void findLeaves(FlatTree flat, int rows) {
         for (int row = 0; row < rows; row += ABREAST) {
             descend(flat, row, rows - 1 - row);
         }
+    }
+
+    int leafOf(FlatTree flat, int row) {
+        return flat.leafAt(places[row]);
+    }
+
+    void addTree(FlatTree flat, float[][] scores, int firstRow, int rows) {
+        findLeaves(flat, rows);
         for (int row = 0; row < rows; row++) {
-            flat.tree.addLeaf(flat.leafAt(places[row]), scores, firstRow + row);
+            flat.tree.addLeaf(leafOf(flat, row), scores, firstRow + row);
         }
     }
 

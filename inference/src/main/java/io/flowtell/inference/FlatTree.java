@@ -40,7 +40,7 @@ final class FlatTree {
         int firstLeaf = nodes[at + CHILDREN];
         int leaves = nodes[at + CHILDREN + 1];
         int left = tree.leftLeaves(node);
-        nodes[at + THRESHOLD] = KeyColumns.key(tree.threshold(node));
+        nodes[at + THRESHOLD] = FloatKeys.key(tree.threshold(node));
         nodes[at + COLUMN] = columns.startOf(tree.feature(node), tree.missing(node));
         nodes[at + CHILDREN] = link(node + 1, firstLeaf, left);
         nodes[at + CHILDREN + 1] = link(node + left, firstLeaf + left, leaves - left);

@@ -22,12 +22,6 @@ final class KeyColumns {
         Arrays.fill(columnOfSource, -1);
     }
 
-    static int key(float value) {
-        // Adding zero turns -0.0 into 0.0.
-        int bits = Float.floatToRawIntBits(value + 0.0f);
-        return bits ^ (bits >> 31 >>> 1);
-    }
-
     /** Where the column begins among a group's keys. It is added if it is new. */
     int startOf(int feature, MissingRule missing) {
         int source = LanePlan.source(feature, missing);
@@ -49,7 +43,8 @@ final class KeyColumns {
             int missingKey = missing.goesRight() ? Integer.MAX_VALUE : Integer.MIN_VALUE;
             for (int row = 0; row < rows; row++) {
                 float value = values[firstRow + row];
-                keys[column * TreeScorer.MAX_GROUP + row] = missing.isMissing(value) ? missingKey : key(value);
+                keys[column * TreeScorer.MAX_GROUP + row] =
+                        missing.isMissing(value) ? missingKey : FloatKeys.key(value);
             }
         }
     }

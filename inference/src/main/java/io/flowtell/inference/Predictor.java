@@ -1,7 +1,7 @@
 package io.flowtell.inference;
 
 /** What a learner has learnt: a function from features to classes. Immutable, and shared by all threads. */
-public sealed interface Predictor permits TreeEnsemble, GaussianMixtures {
+public sealed interface Predictor permits TreeEnsemble, GaussianMixtures, Forest, Neighbours {
     int classCount();
 
     int featureCount();

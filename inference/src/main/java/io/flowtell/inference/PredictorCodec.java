@@ -15,6 +15,8 @@ final class PredictorCodec {
     private static final int SHARED_TREES = 1;
     private static final int MIXTURES = 2;
     private static final int VOTING_TREES = 3;
+    private static final int FOREST = 4;
+    private static final int NEIGHBOURS = 5;
 
     private final int classCount;
 
@@ -29,6 +31,8 @@ final class PredictorCodec {
         switch (predictor) {
             case TreeEnsemble ensemble -> writeTrees(out, ensemble.trees(), ensemble.votes());
             case GaussianMixtures mixtures -> writeMixtures(out, mixtures);
+            case Forest forest -> writeForest(out, forest);
+            case Neighbours neighbours -> writeNeighbours(out, neighbours);
         }
     }
 
@@ -38,6 +42,8 @@ final class PredictorCodec {
             case VOTING_TREES -> new TreeEnsemble(classCount, featureCount, readOwnTrees(in, true));
             case SHARED_TREES -> new TreeEnsemble(classCount, featureCount, readSharedTrees(in));
             case MIXTURES -> readMixtures(in, featureCount);
+            case FOREST -> readForest(in, featureCount);
+            case NEIGHBOURS -> readNeighbours(in, featureCount);
             default -> throw new IllegalArgumentException("a classifier is of an unknown kind");
         };
     }
@@ -87,13 +93,7 @@ final class PredictorCodec {
         if (!tree.votes()) {
             out.writeInt(tree.classIndex());
         }
-        out.writeInt(tree.leafCount() - 1);
-        for (Tree.Split split : tree.splits()) {
-            out.writeInt(split.feature());
-            out.writeFloat(split.threshold());
-            out.writeInt(split.missing().ordinal());
-            out.writeInt(split.leftLeaves());
-        }
+        writeSplits(out, tree);
         for (float value : tree.leafValues()) {
             out.writeFloat(value);
         }
@@ -104,12 +104,72 @@ final class PredictorCodec {
 
     private static Tree readTree(ByteBuffer in, boolean voting) {
         int classIndex = voting ? Tree.BY_LEAF : in.getInt();
-        int splitCount = readCount(in);
-        int[] words = readInts(in, (long) splitCount * Tree.SPLIT_WORDS);
-        float[] leafValues = new float[splitCount + 1];
+        int[] words = readSplits(in);
+        float[] leafValues = new float[words.length / Tree.SPLIT_WORDS + 1];
         in.asFloatBuffer().get(leafValues);
         in.position(in.position() + leafValues.length * Float.BYTES);
         return new Tree(classIndex, words, leafValues, readInts(in, voting ? leafValues.length : 0));
+    }
+
+    private static void writeSplits(DataOutputStream out, Tree tree) throws IOException {
+        out.writeInt(tree.leafCount() - 1);
+        for (Tree.Split split : tree.splits()) {
+            out.writeInt(split.feature());
+            out.writeFloat(split.threshold());
+            out.writeInt(split.missing().ordinal());
+            out.writeInt(split.leftLeaves());
+        }
+    }
+
+    private static int[] readSplits(ByteBuffer in) {
+        return readInts(in, (long) readCount(in) * Tree.SPLIT_WORDS);
+    }
+
+    private static void writeForest(DataOutputStream out, Forest forest) throws IOException {
+        out.writeInt(FOREST);
+        out.writeInt(forest.trees().size());
+        for (SharingTree tree : forest.trees()) {
+            writeSplits(out, tree.shape);
+            writeInts(out, tree.ends);
+            writeInts(out, tree.classes);
+            Wire.writeFloats(out, tree.votes);
+        }
+    }
+
+    private Forest readForest(ByteBuffer in, int featureCount) {
+        List<SharingTree> trees = new ArrayList<>();
+        for (int left = readCount(in); left > 0; left--) {
+            trees.add(new SharingTree(
+                    readSplits(in), readInts(in, readCount(in)), readInts(in, readCount(in)), Wire.readFloats(in)));
+        }
+        return new Forest(classCount, featureCount, trees);
+    }
+
+    private static void writeNeighbours(DataOutputStream out, Neighbours neighbours) throws IOException {
+        out.writeInt(NEIGHBOURS);
+        out.writeInt(neighbours.voters);
+        Wire.writeFloats(out, neighbours.scales);
+        for (float[] column : neighbours.positions) {
+            Wire.writeFloats(out, column);
+        }
+        writeInts(out, neighbours.classes);
+    }
+
+    private Neighbours readNeighbours(ByteBuffer in, int featureCount) {
+        int voters = in.getInt();
+        float[] scales = Wire.readFloats(in);
+        float[][] positions = new float[featureCount][];
+        for (int feature = 0; feature < featureCount; feature++) {
+            positions[feature] = Wire.readFloats(in);
+        }
+        return new Neighbours(classCount, voters, scales, positions, readInts(in, readCount(in)));
+    }
+
+    private static void writeInts(DataOutputStream out, int[] values) throws IOException {
+        out.writeInt(values.length);
+        for (int value : values) {
+            out.writeInt(value);
+        }
     }
 
     /** In bulk, since this runs before the JIT compiler has started. */

@@ -169,14 +169,19 @@ public final class Tree {
 
     private static int[] wordsOf(List<Split> splits) {
         int[] words = new int[splits.size() * SPLIT_WORDS];
-        int at = 0;
+        int node = 0;
         for (Split split : splits) {
-            words[at++] = split.feature;
-            words[at++] = Float.floatToIntBits(split.threshold);
-            words[at++] = split.missing.ordinal();
-            words[at++] = split.leftLeaves;
+            putSplit(words, node++, split.feature, split.threshold, split.missing, split.leftLeaves);
         }
         return words;
+    }
+
+    static void putSplit(int[] words, int node, int feature, float threshold, MissingRule missing, int leftLeaves) {
+        int at = node * SPLIT_WORDS;
+        words[at] = feature;
+        words[at + 1] = Float.floatToIntBits(threshold);
+        words[at + 2] = missing.ordinal();
+        words[at + 3] = leftLeaves;
     }
 
     private void admitSplit(int node, int[] leafCounts) {
@@ -206,7 +211,7 @@ public final class Tree {
     }
 
     /** No model is large enough for a negative index. */
-    private static int countNeededFor(int index) {
+    static int countNeededFor(int index) {
         return index < 0 || index == Integer.MAX_VALUE ? Integer.MAX_VALUE : index + 1;
     }
 }

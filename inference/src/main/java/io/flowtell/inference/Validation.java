@@ -44,7 +44,7 @@ public record Validation(
      * A classifier's scores on held-out flows.
      *
      * @param packets how many packets, or data packets, it reads; 0 for whole records
-     * @param parts its trees, or the components of its mixtures
+     * @param parts its trees, the components of its mixtures, or the rows among which it finds neighbours
      * @param costNs the estimated time to encode and score one flow of a usual batch
      */
     public record Candidate(
@@ -76,6 +76,8 @@ public record Validation(
                     switch (classifier.predictor()) {
                         case TreeEnsemble ensemble -> ensemble.trees().size();
                         case GaussianMixtures mixtures -> mixtures.componentCount();
+                        case Forest forest -> forest.trees().size();
+                        case Neighbours neighbours -> neighbours.size();
                     },
                     accuracy,
                     classifier.f1(),

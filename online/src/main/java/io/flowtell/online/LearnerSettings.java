@@ -11,7 +11,14 @@ import java.nio.ByteBuffer;
 public record LearnerSettings(OnlineMethod method, int trees, long seed) {
     public static final LearnerSettings DEFAULT = new LearnerSettings(OnlineMethod.ARF, 10, 1);
 
+    /** The most that a learner takes of the heap, whatever it is given to learn. */
+    public static final long MAX_BYTES = 64L << 20;
+
     private static final int MAX_TREES = 1000;
+    private static final int MAX_FEATURES = 100_000;
+
+    /** The rest is for a row's keys, the detectors and the objects themselves. */
+    private static final long BYTES_TO_LEARN_IN = MAX_BYTES - (4 << 20);
 
     public LearnerSettings {
         if (trees < 1 || trees > MAX_TREES) {
@@ -19,9 +26,13 @@ public record LearnerSettings(OnlineMethod method, int trees, long seed) {
         }
     }
 
-    /** One that knows nothing, for rows of this many features. */
+    /**
+     * One that knows nothing, for rows of this many features.
+     *
+     * @throws IllegalArgumentException if it could not learn within {@link #MAX_BYTES}
+     */
     public OnlineLearner create(int features) {
-        throw new UnsupportedOperationException();
+        return create(features, BYTES_TO_LEARN_IN);
     }
 
     /**
@@ -31,6 +42,20 @@ public record LearnerSettings(OnlineMethod method, int trees, long seed) {
      * @throws java.nio.BufferUnderflowException if they end early
      */
     public OnlineLearner read(int features, ByteBuffer in) {
-        throw new UnsupportedOperationException();
+        Learner learner = create(features, BYTES_TO_LEARN_IN);
+        learner.read(in);
+        return learner;
+    }
+
+    Learner create(int features, long bytes) {
+        if (features < 1 || features > MAX_FEATURES) {
+            throw new IllegalArgumentException("an online learner needs from 1 to " + MAX_FEATURES + " features");
+        }
+        return switch (method) {
+            case ARF -> Bagging.adaptiveForest(features, trees, seed, bytes);
+            case HAT -> new AdaptiveTree(features, seed, bytes);
+            case OZABAG -> Bagging.oza(features, trees, seed, bytes);
+            case KNN -> new NeighbourWindow(features, bytes);
+        };
     }
 }

@@ -3,6 +3,7 @@ package io.flowtell.training;
 import io.flowtell.encoder.Feature;
 import io.flowtell.encoder.Field;
 import io.flowtell.inference.Classifier;
+import io.flowtell.inference.GaussianMixtures;
 import io.flowtell.inference.Model;
 import io.flowtell.inference.Tree;
 import io.flowtell.inference.TreeEnsemble;
@@ -30,7 +31,9 @@ public final class LightGbmExport {
         Classifier classifier = model.best();
         if (!(classifier.predictor() instanceof TreeEnsemble ensemble)) {
             throw new IllegalArgumentException(
-                    "the model is made of Gaussian mixtures, which LightGBM cannot hold; train one of trees");
+                    classifier.predictor() instanceof GaussianMixtures
+                            ? "the model is made of Gaussian mixtures, which LightGBM cannot hold; train one of trees"
+                            : "the model was learnt online, in a form that LightGBM cannot hold; train one with the default method");
         }
         if (ensemble.votes()) {
             throw new IllegalArgumentException(
