@@ -1,5 +1,7 @@
 package io.flowtell.learning;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.flowtell.capture.CaptureInput;
 import io.flowtell.capture.Frame;
@@ -17,7 +19,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
-import org.agrona.LangUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +42,7 @@ final class LearningThread {
     private final Contest contest;
     private final Listener listener;
     private final Labeller labeller;
-    private final FlowRows rows;
+
     private final Feed feed = new Feed();
     private final List<SampleRing> rings = new ArrayList<>();
     private final Thread thread =
@@ -56,8 +57,6 @@ final class LearningThread {
         this.labeller = labeller;
         this.listener = listener;
         servingAtMark = contest.serving();
-        rows = new FlowRows(
-                new OfWholeFlows(labeller), contest.columns, servingAtMark.rules(), MEMORY_BYTES, this::learn);
     }
 
     SampleRing newRing() {
@@ -101,7 +100,7 @@ final class LearningThread {
         finishing = true;
         wake();
         Uninterruptibles.joinUninterruptibly(thread);
-        rows.close();
+
         checkHealth();
     }
 
@@ -113,12 +112,14 @@ final class LearningThread {
     private void checkHealth() {
         Throwable first = failure;
         if (first != null) {
-            LangUtil.rethrowUnchecked(first);
+            throw new IllegalStateException("learning failed: " + first, first);
         }
     }
 
     private void run() {
-        try {
+        try (FlowRows rows = new FlowRows(
+                new OfWholeFlows(labeller), contest.columns, servingAtMark.rules(), MEMORY_BYTES, this::learn)) {
+            feed.rows = rows;
             while (!feed.over) {
                 rows.read(feed);
             }
@@ -156,6 +157,7 @@ final class LearningThread {
     /** It ends at each restart. */
     private final class Feed implements PacketSource, SampleRing.Reader {
         private PacketHandler handler = _ -> {};
+        private @Nullable FlowRows rows;
         private int signal;
         private long signalNs;
         private int turn;
@@ -170,11 +172,11 @@ final class LearningThread {
             listener.onTurn();
             if (signal == SampleRing.MARK) {
                 handler.onSilence(signalNs);
-                rows.catchUp();
+                requireNonNull(rows).catchUp();
                 servingAtMark = contest.serving();
                 marks.incrementAndGet();
             } else if (signal == SampleRing.LOSS) {
-                rows.spoilWaitingFlows();
+                requireNonNull(rows).spoilWaitingFlows();
             } else if (read == 0) {
                 rest();
             }
