@@ -20,7 +20,12 @@ final class Sweep {
     private final ObjIntConsumer<Shard> visit;
     private Shard[] shards = {};
     private long nextPassNs;
-    private int next;
+    private long passBeganNs;
+
+/** When the last whole pass began. */
+private long sweptNs;
+
+private int next;
     private int position;
     private long credit;
 
@@ -36,8 +41,7 @@ final class Sweep {
         shards = owned;
         next = 0;
         position = 0;
-        nextPassNs = nowNs;
-    }
+        nextPassNs = nowNs; }
 
     /** Does the share of a pass that this much traffic pays for. */
     void advance(long nowNs, long newFlows, int packets) {
@@ -47,8 +51,9 @@ final class Sweep {
         }
     }
 
-    /** Makes a whole pass, if one is due: the pages that one under way has left behind may have fallen due since. */
-    void complete(long nowNs) {
+    /** Makes a whole pass, unless the last began within the interval: the pages that a slow one has left behind may have fallen due since. */
+void complete(long nowNs) {
+if (nowNs - sweptNs >= intervalNs) { nextPassNs = nowNs; }
         next = 0;
         position = 0;
         while (step(nowNs)) {}
@@ -60,7 +65,8 @@ final class Sweep {
         if (nowNs - nextPassNs < 0 || shards.length == 0) {
             return false;
         }
-        Shard shard = shards[next];
+        passBeganNs = next == 0 && position == 0 ? nowNs : passBeganNs;
+Shard shard = shards[next];
         if (position < slabOf.apply(shard).extent()) {
             visit.accept(shard, position);
             position += Slab.PAGE_CELLS;
@@ -69,7 +75,8 @@ final class Sweep {
         position = 0;
         if (++next == shards.length) {
             next = 0;
-            nextPassNs = nowNs + intervalNs;
+            sweptNs = passBeganNs;
+nextPassNs = nowNs + intervalNs;
         }
         return true;
     }
