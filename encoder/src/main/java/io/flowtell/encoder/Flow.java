@@ -242,10 +242,10 @@ public final class Flow {
         putLong(counters(client ^ 1) + Long.BYTES, replyBytes);
         putLong(address + FIRST_TIMESTAMP, request.startNs);
         putLong(address + LAST_TIMESTAMP, request.startNs + request.durationNs);
-        notePacketsAtDecision();
-    }
+        putLong(address + LAST_CLOCK, 0);
+notePacketsAtDecision(); }
 
-    void beginRecord(long record) {
+void beginRecord(long record) {
         long timestampNs = HeaderRecord.timestampNs(record);
         putInt(address + RECORD_START, (int) (HeaderRecord.clockNs(record) >> COARSE_CLOCK_SHIFT));
         for (int side = 0; side < 2; side++) {
@@ -281,7 +281,7 @@ public final class Flow {
         mark(side);
     }
 
-    long lastTimestampNs() {
+    public long lastTimestampNs() {
         return getLong(address + LAST_TIMESTAMP);
     }
 

@@ -11,5 +11,7 @@ public enum FlowCounter {
     /** Flows that a full table decided before they had their packets. */
     DECIDED_EARLY,
     /** Flows that lost some of their first packets at a full ring. */
-    DAMAGED
+    DAMAGED,
+/** Flows whose {@link ClientWindows window} a lack of room may have cut short. */
+SHORT_WINDOWS
 }

@@ -16,7 +16,10 @@ public interface FlowListener {
     /** Every packet of every flow, once, as soon as the flow is decided. */
     default void onTraffic(int label, long packets, long bytes) {}
 
-    /** Only where flows are decided at their end: a capture is over, and all its records have been given. */
+    /** Only where flows are decided at their end: every record whose last packet came before this time of the packet clock has been in a batch. */
+default void onRecordsBefore(long clockNs) {}
+
+/** Only where flows are decided at their end: a capture is over, and all its records have been given. */
     default void onRecordsOver() {}
 
     /** Nothing more is coming for now: pass on whatever is buffered. */

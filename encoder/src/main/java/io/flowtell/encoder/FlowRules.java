@@ -40,7 +40,14 @@ public record FlowRules(
             MAX_PACKETS,
             DecodeRules.DEFAULT);
 
-    public FlowRules {
+    /**
+ * For models that read a client's latest flows. A record is cut after 15 s, and a flow ends after as much silence, since no
+ * later flow of its client can be decided before it.
+ */
+public static final FlowRules FOR_WINDOWS = new FlowRules(
+Duration.ofSeconds(15), Duration.ofSeconds(15), Duration.ofSeconds(15), DEFAULT.decisionDeadline, MAX_PACKETS, DecodeRules.DEFAULT);
+
+public FlowRules {
         if (!tcpIdle.isPositive()
                 || !otherIdle.isPositive()
                 || !decisionDeadline.isPositive()

@@ -40,6 +40,7 @@ public final class FlowTable implements BlockRing.Handler {
     private final Housekeeping housekeeping;
     private final long[] counters = new long[FlowCounter.values().length];
     private long nowNs;
+private long toldSweptNs;
     private boolean pairsRecords;
 
     /** It has no shards until {@link #own} gives it some. */
@@ -93,7 +94,9 @@ public final class FlowTable implements BlockRing.Handler {
 
     /** For a worker with time to spare: looks for timeouts in a few dozen flows. False if there is no need. */
     public boolean sweepOnePage() {
-        return housekeeping.sweepOnePage();
+        boolean swept = housekeeping.sweepOnePage();
+tellOfSweep();
+return swept;
     }
 
     @Override
@@ -112,14 +115,24 @@ public final class FlowTable implements BlockRing.Handler {
             }
         }
         housekeeping.sweepAfter(count(FlowCounter.FLOWS) - flowsBefore, block.count());
-        if (caughtUp && then == HeaderBlock.Then.PAUSE) {
-            housekeeping.sweepAll();
-        } else if (then != HeaderBlock.Then.HAND_OVER) {
-            return;
-        }
-        flushBatch();
-        listener.onPause();
-    }
+        boolean pauses = caughtUp && then == HeaderBlock.Then.PAUSE;
+if (pauses) {
+housekeeping.sweepAll();
+}
+tellOfSweep();
+if (pauses || then == HeaderBlock.Then.HAND_OVER) {
+flushBatch();
+listener.onPause();
+}
+}
+
+private void tellOfSweep() {
+if (decidesAtEnd && housekeeping.idleSweptNs() != toldSweptNs) {
+toldSweptNs = housekeeping.idleSweptNs();
+flushBatch();
+listener.onRecordsBefore(toldSweptNs - Math.max(tcpIdleNs, otherIdleNs));
+}
+}
 
     private void onPackets(HeaderBlock block, int start, int count) {
         int[] likelyCells = lookAhead.fetch(block, start, count);

@@ -49,7 +49,10 @@ final class Housekeeping {
         return idleSweep.step(table.nowNs()) || deadlines;
     }
 
-    void endAll() {
+    /** Every flow that was idle at this time has been ended. */
+long idleSweptNs() { return idleSweep.sweptNs(); }
+
+void endAll() {
         for (Shard shard : shards) {
             for (int position = 0; position < shard.flows.extent(); position += Slab.PAGE_CELLS) {
                 endPage(shard, position);

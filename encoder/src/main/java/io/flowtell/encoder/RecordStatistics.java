@@ -121,7 +121,8 @@ public final class RecordStatistics {
             case RATIO_DURATION -> ratio(get(Statistic.TX_DURATION), get(Statistic.RX_DURATION));
             case FLOW_DURATION -> micros();
             case FLOW_PACKETS_S -> perSecond(flow.packets(), micros());
-            case FLOW_IAT_MEAN -> ratio(micros(), flow.packets() - 1);
+            case IP_BYTES_S -> perSecond(flow.bytes(), micros());
+case FLOW_IAT_MEAN -> ratio(micros(), flow.packets() - 1);
             case DOWN_UP_RATIO -> ratio(flow.packets(bwd), flow.packets(fwd));
             case FWD_PACKETS_S -> perSecond(flow.packets(fwd), micros());
             case FWD_IAT_TOTAL -> micros(fwd);

@@ -1,9 +1,10 @@
 package io.flowtell.encoder;
 
+import org.agrona.UnsafeApi;
 import io.flowtell.capture.FlowRecord;
 import io.flowtell.ringbuffer.MemoryBudget;
 
-/** Off-heap flows that stand for a table's rows, so that sinks can take them as they do any other. Owned by one thread. */
+/** Off-heap flows that stand for the rows of a table or of a batch, so that sinks can take them as they do any other. Owned by one thread. */
 public final class RowFlows implements AutoCloseable {
     private final MemoryBudget memory;
     private final long rows;
@@ -27,7 +28,13 @@ public final class RowFlows implements AutoCloseable {
         flow(row).describe(request, replyPackets, replyBytes);
     }
 
-    /** The same view each time, moved to this row. */
+    /** Makes the row a copy of a flow. */
+public void copy(int row, Flow original) {
+lacking[row] = original.lacks;
+UnsafeApi.copyMemory(original.address(), flow(row).address(), Flow.BYTES);
+}
+
+/** The same view each time, moved to this row. */
     public Flow flow(int row) {
         flow.lacks = lacking[row];
         return flow.wrap(rows + (long) row * Flow.BYTES);

@@ -111,8 +111,7 @@ public enum Statistic {
     RATIO_PPS,
     RATIO_BPP,
     RATIO_DURATION,
-    SRC_PORT_KNOWN,
-    DST_PORT_KNOWN;
+    SRC_PORT_KNOWN, DST_PORT_KNOWN, IP_BYTES_S;
 
     /** CICFlowMeter's numeric columns, in its order. */
     public static final List<Statistic> CIC = range(SRC_PORT, IDLE_MIN);
@@ -122,7 +121,10 @@ public enum Statistic {
     public static final List<Statistic> NETFLOW_SET_3 = range(TX_BYTES, RX_DURATION);
     public static final List<Statistic> NETFLOW_SET_4 = range(RATIO_BYTES, RATIO_DURATION);
 
-    private static final List<Statistic> ALL = List.of(values());
+    /** What any SDN controller or flow exporter can give. */
+public static final List<Statistic> COUNTERS = List.of(FLOW_DURATION, FLOW_PACKETS_S, IP_BYTES_S, FWD_PACKETS_S, BWD_PACKETS_S);
+
+private static final List<Statistic> ALL = List.of(values());
 
     private final String id = name().toLowerCase(Locale.ROOT);
     private final String column;

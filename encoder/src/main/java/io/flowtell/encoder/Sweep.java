@@ -36,7 +36,10 @@ private int next;
         this.visit = visit;
     }
 
-    /** Starts a pass over these, in place of any that is under way. */
+    /** Every page has been swept since this time. */
+long sweptNs() { return sweptNs; }
+
+/** Starts a pass over these, in place of any that is under way. */
     void cover(Shard[] owned, long nowNs) {
         shards = owned;
         next = 0;

@@ -50,7 +50,10 @@ public record Model(
                     || classifier.f1() > lowestF1) {
                 throw new IllegalArgumentException("a classifier is repeated, out of order, or has other classes");
             }
-            lowestF1 = names.size() == 1 ? 1 : classifier.f1();
+            if (classifiers.size() > 1 && Feature.windowLength(classifier.inputs()) > 1) {
+throw new IllegalArgumentException("a classifier of sequences is not alone in its pool");
+}
+lowestF1 = names.size() == 1 ? 1 : classifier.f1();
         }
     }
 
@@ -67,7 +70,12 @@ public record Model(
         return best().has(Clusters.Kind.THUMBPRINTS_AND_GROUPS);
     }
 
-    /** Whether a classifier's verdict on such a flow counts; if not, the flow is unknown. */
+    /** Whether it reads the earlier flows of a flow's client, for which one worker must see them all. */
+public boolean readsWindows() {
+return Feature.windowLength(best().inputs()) > 1;
+}
+
+/** Whether a classifier's verdict on such a flow counts; if not, the flow is unknown. */
     public boolean canJudge(boolean opaque, boolean partial) {
         return !opaque && (knowsPartialFlows || !partial);
     }

@@ -11,7 +11,10 @@ import java.util.List;
 
 /** The texts, counts and other small parts of a model file or a checkpoint. */
 public final class Wire {
-    private Wire() {}
+    /** In place of a field's id, before how many flows back a statistic is. */
+private static final String EARLIER = "earlier";
+
+private Wire() {}
 
     public static void writeTexts(DataOutputStream out, List<String> texts) throws IOException {
         out.writeInt(texts.size());
@@ -55,7 +58,13 @@ public final class Wire {
     }
 
     public static void writeFeature(DataOutputStream out, Feature feature) throws IOException {
-        writeText(out, feature.field().id());
+        if (feature.field() == Field.STATISTIC && feature.packet() > 0) {
+writeText(out, EARLIER);
+out.writeInt(feature.packet());
+writeText(out, feature.statistic());
+return;
+}
+writeText(out, feature.field().id());
         if (feature.field() == Field.STATISTIC) {
             writeText(out, feature.statistic());
         } else {
@@ -65,7 +74,11 @@ public final class Wire {
     }
 
     public static Feature readFeature(ByteBuffer in) {
-        Field field = Field.named(readText(in));
+        String id = readText(in);
+if (id.equals(EARLIER)) {
+return new Feature(Field.STATISTIC, in.getInt(), 0, readText(in));
+}
+Field field = Field.named(id);
         return field == Field.STATISTIC
                 ? Feature.ofStatistic(readText(in))
                 : new Feature(field, in.getInt(), in.getInt());

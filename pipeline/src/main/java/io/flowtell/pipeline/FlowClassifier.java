@@ -1,5 +1,6 @@
 package io.flowtell.pipeline;
 
+import org.agrona.CloseHelper;
 import io.flowtell.encoder.Flow;
 import io.flowtell.encoder.FlowBatch;
 import io.flowtell.encoder.FlowListener;
@@ -9,7 +10,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Has one worker's batches labelled, and passes the flows to its sink. */
-final class FlowClassifier implements FlowListener {
+final class FlowClassifier implements FlowListener, AutoCloseable {
     static final Timer UNTIMED = (_, _, _) -> {};
 
     /** Told how long a batch took to encode and score, and whether it was a scorer's first, which sets it up. */
@@ -21,7 +22,8 @@ final class FlowClassifier implements FlowListener {
 
     private final VerdictSink sink;
     private final @Nullable GroupVoting voting;
-    private final Timer timer;
+    private final @Nullable WindowClassifier windows;
+private final Timer timer;
 
     private final Tally verdicts = new Tally();
     private Roster roster;
@@ -30,8 +32,11 @@ final class FlowClassifier implements FlowListener {
     private @Nullable BatchClassifier current;
     private boolean unflushed;
 
-    /** @param classifier its place among the model's */
-    FlowClassifier(Roster roster, int classifier, int batchSize, VerdictSink sink, Timer timer) {
+    /**
+ * @param classifier its place among the model's
+ * @param windowBytes see {@link WindowClassifier#share}
+ */
+FlowClassifier(Roster roster, int classifier, int batchSize, long windowBytes, VerdictSink sink, Timer timer) {
         this.roster = roster;
         names = roster.names;
         this.classifier = classifier;
@@ -39,6 +44,7 @@ final class FlowClassifier implements FlowListener {
         voting = roster.newVoting(sink);
         this.sink = voting == null ? sink : voting;
         this.timer = timer;
+windows = windowBytes == 0 ? null : new WindowClassifier(roster, Math.max(batchSize, PipelineSettings.DEFAULT_BATCH_SIZE), windowBytes, VerdictSink.all(List.of(sink, new Counter())));
     }
 
     /** Applies from the next batch. The old scorer's memory is given up now, and the new one's taken then. */
@@ -46,8 +52,7 @@ final class FlowClassifier implements FlowListener {
         roster = newRoster;
         classifier = newClassifier;
         batchSize = newBatchSize;
-        current = null;
-    }
+        current = null; if (windows != null) { windows.use(newRoster); } }
 
     /** Adds to the count of each classifier, by name. Any thread may call it. */
     void addVerdictCounts(Map<String, Long> counts) {
@@ -59,7 +64,7 @@ final class FlowClassifier implements FlowListener {
 
     @Override
     public boolean countsTraffic() {
-        return sink.countsTraffic();
+        return windows == null && sink.countsTraffic();
     }
 
     @Override
@@ -69,7 +74,8 @@ final class FlowClassifier implements FlowListener {
 
     @Override
     public void onBatch(FlowBatch batch) {
-        long startNs = System.nanoTime();
+        if (windows != null) { windows.add(batch); return; }
+long startNs = System.nanoTime();
         boolean first = current == null;
         if (current == null) {
             current = roster.newClassifier(classifier, batchSize);
@@ -86,27 +92,38 @@ final class FlowClassifier implements FlowListener {
 
     @Override
     public void onRecord(Flow flow) {
-        unflushed = true;
-        sink.onRecord(flow);
-    }
+        if (windows == null) { unflushed = true; sink.onRecord(flow); } }
+
+@Override
+public void onRecordsBefore(long clockNs) {
+if (windows != null) { windows.onRecordsBefore(clockNs); }
+}
 
     @Override
     public void onRecordsOver() {
         if (voting != null) {
-            voting.release();
-        }
-    }
+            voting.release(); } if (windows != null) { windows.endCapture(); } }
 
     @Override
     public void onPause() {
-        unflushed = false;
-        sink.flush();
-    }
+        catchUpOneBatch();
+unflushed = false; sink.flush(); }
+
+/** For a worker with time to spare: labels some of the windows that are due. False if none is. */
+boolean catchUpOneBatch() { return windows != null && windows.catchUpOneBatch(); }
+
+long shortWindows() { return windows == null ? 0 : windows.windows().shortened(); }
+
+/** Its worker must have stopped. */
+@Override
+public void close() { CloseHelper.close(windows); }
 
     /** As {@link #onPause}, if the sink has had anything since. */
     void flushNews() {
-        if ((voting != null && voting.releaseIfDue()) || unflushed) {
-            onPause();
-        }
-    }
+        if ((voting != null && voting.releaseIfDue()) || unflushed) { onPause(); } }
+
+private final class Counter implements VerdictSink {
+@Override
+public void onVerdict(Flow flow) { unflushed = true; verdicts.add(flow.classifier(), 1); }
+}
 }

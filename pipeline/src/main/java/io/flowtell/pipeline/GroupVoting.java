@@ -66,10 +66,6 @@ public final class GroupVoting implements VerdictSink {
 
     private void pass(Flow flow, FlowGroups.Member voted) {
         flow.decide(voted.label(), voted.confidence(), flow.classifier());
-        next.onVerdict(flow);
-        if (countsTraffic) {
-            next.onTraffic(flow.label(), flow.packets(), flow.bytes());
-        }
-        next.onRecord(flow);
+        next.onWholeRecord(flow, countsTraffic);
     }
 }

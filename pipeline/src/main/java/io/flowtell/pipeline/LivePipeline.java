@@ -42,6 +42,7 @@ public final class LivePipeline implements AutoCloseable {
     private final Goal goal;
     private final List<WorkMeter> meters = new ArrayList<>();
     private final LiveBudget shares;
+private final List<Feature> windowInputs;
 
     /**
      * Starts the threads.
@@ -84,9 +85,12 @@ public final class LivePipeline implements AutoCloseable {
         goal = scheduling.goal();
         Roster roster = new Roster(model, names);
         // The system refuses to reserve more than it has, even untouched.
-        mostBytes = MemoryGovernor.budget(settings.memoryBytes(), new HostMemory().totalBytes());
+        long allBytes = MemoryGovernor.budget(settings.memoryBytes(), new HostMemory().totalBytes());
+long windowBytes = WindowClassifier.share(model, MemoryGovernor.budget(allBytes, spareBytes.getAsLong()));
+mostBytes = allBytes - windowBytes;
+windowInputs = model.readsWindows() ? model.best().inputs() : List.of();
         long budgetBytes = MemoryGovernor.budget(mostBytes, spareBytes.getAsLong());
-        int workers = Math.clamp(settings.workers(), 1, model.votesInGroups() ? 1 : cores);
+        int workers = Math.clamp(settings.workers(), 1, model.votesInGroups() || model.readsWindows() ? 1 : cores);
         shares = LiveBudget.fit(model, scheduling, settings.withWorkers(workers), budgetBytes);
         Footprint footprint = shares.footprint();
         Scheduler scheduler = new Scheduler(
@@ -101,8 +105,7 @@ public final class LivePipeline implements AutoCloseable {
             classifiers.add(new FlowClassifier(
                     roster,
                     plan.combination().classifier(),
-                    plan.combination().batchSize(),
-                    sinks.get(),
+                    plan.combination().batchSize(), windowBytes, sinks.get(),
                     meters.get(i)));
         }
         long offHeapBytes = mostBytes - shares.workerBytes(mostBytes);
@@ -156,14 +159,12 @@ public final class LivePipeline implements AutoCloseable {
      * @throws IllegalArgumentException if it has other flow rules, or reads more than the table keeps
      */
     public void replaceModel(Model model, Profile profile) {
-        LiveBudget next = shares.serving(model, profile, goal);
+        LiveBudget next = sharesFor(model, profile);
         conductor.replaceModel(new Conductor.Replacement(new Roster(model, names), next));
     }
 
     /** Throws what {@link #replaceModel} would, and changes nothing. */
-    public void checkModel(Model model, Profile profile) {
-        shares.serving(model, profile, goal);
-    }
+    public void checkModel(Model model, Profile profile) { sharesFor(model, profile); }
 
     /** How much of its off-heap memory it has put to use, by its own account. Any thread may ask. */
     public long heldBytes() {
@@ -205,7 +206,12 @@ public final class LivePipeline implements AutoCloseable {
 
     /** Stops the threads and frees the off-heap memory. */
     @Override
-    public void close() {
-        stages.close();
-    }
+    public void close() { stages.close(); }
+
+private LiveBudget sharesFor(Model model, Profile profile) {
+if (!windowInputs.equals(model.readsWindows() ? model.best().inputs() : List.of())) {
+throw new IllegalArgumentException("it reads other sequences of flows than the running model; restart to use it");
+}
+return shares.serving(model, profile, goal);
+}
 }

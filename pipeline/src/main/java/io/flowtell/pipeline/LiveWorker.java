@@ -62,7 +62,7 @@ final class LiveWorker implements Agent, BlockRing.Handler {
         } else if (handledBlocks) {
             handledBlocks = false;
             flush(true);
-        } else if (!fitOneShard() && !table.sweepOnePage()) {
+        } else if (!fitOneShard() && !table.sweepOnePage() && !classifier.catchUpOneBatch()) {
             flush(true);
             return 0;
         }

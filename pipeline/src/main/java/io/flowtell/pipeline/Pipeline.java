@@ -68,9 +68,9 @@ public final class Pipeline implements AutoCloseable {
             PacketNeeds reserve,
             PipelineSettings wanted,
             Supplier<VerdictSink> sinks) {
-        PipelineSettings settings = model.votesInGroups() ? wanted.withWorkers(Math.min(wanted.workers(), 1)) : wanted;
-        long budget = budget(settings);
-        Roster roster = new Roster(model, names);
+        PipelineSettings settings = model.votesInGroups() || model.readsWindows() ? wanted.withWorkers(Math.min(wanted.workers(), 1)) : wanted;
+        long windowBytes = WindowClassifier.share(model, budget(settings));
+long budget = budget(settings) - windowBytes; Roster roster = new Roster(model, names);
         long leastOfAll = Long.MAX_VALUE;
         for (int i = 0; i < model.classifiers().size(); i++) {
             int number = i;
@@ -87,13 +87,13 @@ public final class Pipeline implements AutoCloseable {
                                 needs,
                                 scorerBytes,
                                 batchSize -> new FlowClassifier(
-                                        roster, number, batchSize, sinks.get(), FlowClassifier.UNTIMED)));
+                                        roster, number, batchSize, windowBytes, sinks.get(), FlowClassifier.UNTIMED)));
                 pipeline.stages.decideAt(classifier.needs());
                 return pipeline;
             }
             leastOfAll = Math.min(leastOfAll, least);
         }
-        throw Footprint.tooLittle(settings.memoryBytes(), budget, leastOfAll);
+        throw Footprint.tooLittle(settings.memoryBytes(), budget + windowBytes, WindowClassifier.leastBudget(model, leastOfAll));
     }
 
     /**

@@ -132,6 +132,7 @@ final class Stages implements AutoCloseable {
         for (FlowListener listener : listeners) {
             if (listener instanceof FlowClassifier classifier) {
                 classifier.addVerdictCounts(verdicts);
+counters.merge(FlowCounter.SHORT_WINDOWS, classifier.shortWindows(), Long::sum);
             }
         }
         return Statistics.of(dispatcher.counts(), counters, verdicts, switches);
@@ -141,8 +142,8 @@ final class Stages implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
-        threads.close();
-        budget.close();
+        threads.close(); budget.close();
+for (FlowListener listener : listeners) { if (listener instanceof FlowClassifier classifier) { classifier.close(); } }
     }
 
     private void workOnCallersThread() {

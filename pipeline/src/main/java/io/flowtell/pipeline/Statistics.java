@@ -134,7 +134,10 @@ public record Statistics(
             lines.add("the flow table was full: " + count(FlowCounter.EVICTED) + " flows were ended early and "
                     + count(FlowCounter.DECIDED_EARLY) + " decided early; more memory would avoid that");
         }
-        long lost = dropped.getOrDefault(DropReason.RING_FULL, 0L);
+        if (count(FlowCounter.SHORT_WINDOWS) > 0) {
+lines.add("the clients' histories were full: " + count(FlowCounter.SHORT_WINDOWS) + " flows may have been labelled from too few earlier ones; more memory would avoid that");
+}
+long lost = dropped.getOrDefault(DropReason.RING_FULL, 0L);
         if (lost > 0) {
             lines.add("dropped " + lost + " packets, which came faster than the workers could take them; "
                     + count(FlowCounter.DAMAGED) + " flows that lost some are labelled unknown");

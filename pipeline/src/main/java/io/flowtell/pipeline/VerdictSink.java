@@ -25,7 +25,14 @@ public interface VerdictSink {
     /** Every packet of every flow, once: those up to the verdict just after it, and later ones as they come. */
     default void onTraffic(int label, long packets, long bytes) {}
 
-    /** Nothing more is coming for now: pass on whatever is buffered. */
+    /** For a record that gets its verdict after it has ended: all that a flow table would have called, at once. */
+default void onWholeRecord(Flow flow, boolean countsTraffic) {
+onVerdict(flow);
+if (countsTraffic) { onTraffic(flow.label(), flow.packets(), flow.bytes()); }
+onRecord(flow);
+}
+
+/** Nothing more is coming for now: pass on whatever is buffered. */
     default void flush() {}
 
     /** One sink that passes everything to each of these, in order. */

@@ -104,23 +104,31 @@ final class Endpoints {
 
     /** Refuses the current row unless it has addresses and a time, and numbers where they belong. */
     void checkComplete() throws IOException {
+checkTimeAndAddresses();
+rows.number(duration);
+for (int column : counters) { if (column != ABSENT) { rows.number(column); } }
+}
+
+private void checkTimeAndAddresses() throws IOException {
         if ((lacks & Flow.NO_TIME) != 0) {
             throw rows.refusal(start, times.get(rows.cells, start).complaint);
         }
         if ((lacks & Flow.NO_ADDRESSES) != 0) {
             throw rows.refusal(
                     addresses.get(rows.cells, source).valid ? destination : source,
-                    "is not an address, or not of the same IP version as the other; correct or remove the row");
-        }
-        rows.number(duration);
-        for (int column : counters) {
-            if (column != ABSENT) {
-                rows.number(column);
-            }
-        }
+                    "is not an address, or not of the same IP version as the other; correct or remove the row"); }
     }
 
-    /** Of the current row. */
+    /** Refuses the table, or the current row, unless it says whose flow it is and when. */
+void checkClientAndTime() throws IOException {
+if (!hasAddressColumns() || start == ABSENT) {
+throw new IOException(rows.file() + " lacks " + (hasAddressColumns() ? "a column of start times" : "columns of source and destination addresses")
++ ", so a client's flows cannot be put in order; add them, or take the rows as they come with --row-order");
+}
+checkTimeAndAddresses();
+}
+
+/** Of the current row. */
     void read() {
         Address from = address(source);
         Address to = address(destination);

@@ -32,7 +32,10 @@ import org.jspecify.annotations.Nullable;
 public final class TableReplay implements Closeable {
     private static final int BATCH_ROWS = 256;
 
-    private final Iterator<Path> files;
+    @SuppressWarnings("ArrayRecordComponent") // never compared
+private record Sequences(WindowClassifier classifier, SequenceRows rows, float[][] values) {}
+
+private final Iterator<Path> files;
     private final List<String> ids;
     private final String classifierName;
     private final BatchClassifier classifier;
@@ -41,6 +44,7 @@ public final class TableReplay implements Closeable {
     private final boolean countsTraffic;
     private final Consumer<String> warnings;
     private final RowFlows flows;
+private final @Nullable Sequences sequences;
     private @Nullable FeatureTable table;
     private final Map<String, Long> earlierOddities = new TreeMap<>();
     private int[] columns = {};
@@ -54,6 +58,16 @@ public final class TableReplay implements Closeable {
      * @throws IllegalArgumentException if the model reads packets
      */
     public TableReplay(Model model, List<Path> files, VerdictSink sink, Consumer<String> warnings) throws IOException {
+this(model, files, false, PipelineSettings.DEFAULT_MEMORY_BYTES, sink, warnings);
+}
+
+/**
+ * The same, with what matters to a model that reads sequences. Its verdicts come in the order of the flows' ends, and the tables
+ * are one stream.
+ *
+ * @param rowOrder see {@link SequenceRows}
+ */
+public TableReplay(Model model, List<Path> files, boolean rowOrder, long memoryBytes, VerdictSink sink, Consumer<String> warnings) throws IOException {
         List<Feature> inputs = model.best().inputs();
         if (inputs.stream().anyMatch(feature -> feature.field() != Field.STATISTIC)) {
             throw new IllegalArgumentException(
@@ -64,12 +78,13 @@ public final class TableReplay implements Closeable {
         voting = roster.newVoting(sink);
         this.sink = voting == null ? sink : voting;
         this.warnings = warnings;
-        ids = inputs.stream().map(Feature::statistic).toList();
+        ids = Feature.ofOneFlow(inputs).stream().map(Feature::statistic).toList();
         classifierName = model.best().name();
         classifier = roster.newClassifier(0, BATCH_ROWS);
         countsTraffic = this.sink.countsTraffic();
         openNext();
         flows = new RowFlows(BATCH_ROWS);
+sequences = model.readsWindows() ? new Sequences(new WindowClassifier(roster, 0, Math.max(ClientWindows.LEAST_BYTES, memoryBytes), sink), new SequenceRows(rowOrder), new float[ids.size()][1]) : null;
     }
 
     /**
@@ -86,8 +101,7 @@ public final class TableReplay implements Closeable {
                 }
             } finally {
                 if (voting != null) {
-                    voting.release();
-                }
+                    voting.release(); } if (sequences != null) { sequences.classifier.endCapture(); }
                 sink.flush();
             }
         } catch (UncheckedIOException e) {
@@ -106,7 +120,8 @@ public final class TableReplay implements Closeable {
         Arrays.stream(FlowCounter.values()).forEach(counter -> counters.put(counter, 0L));
         counters.putAll(
                 Map.of(FlowCounter.FLOWS, verdicts, FlowCounter.VERDICTS, verdicts, FlowCounter.FLOW_PACKETS, packets));
-        Map<String, Long> oddities = new TreeMap<>(earlierOddities);
+        counters.put(FlowCounter.SHORT_WINDOWS, sequences == null ? 0 : sequences.classifier.windows().shortened());
+Map<String, Long> oddities = new TreeMap<>(earlierOddities);
         if (table != null) {
             table.addCountsTo(oddities);
         }
@@ -116,19 +131,14 @@ public final class TableReplay implements Closeable {
 
     @Override
     public void close() throws IOException {
-        flows.close();
-        closeTable();
+        flows.close(); if (sequences != null) { sequences.classifier.close(); sequences.rows.close(); } closeTable();
     }
 
     private void replayBatch(FeatureTable open) throws IOException {
         int rows = 0;
         try {
             for (; rows < BATCH_ROWS && open.next(); rows++) {
-                take(open, rows);
-            }
-        } finally {
-            deliver(rows);
-        }
+                if (sequences == null) { take(open, rows); } else { addToSequence(open, sequences); } } } finally { deliver(sequences == null ? rows : 0); }
         if (rows < BATCH_ROWS) {
             open.warnings().forEach(warnings);
             openNext();
@@ -144,18 +154,22 @@ public final class TableReplay implements Closeable {
         flows.fill(row, ends.request, ends.replyPackets, ends.replyBytes, ends.lacks);
     }
 
-    private void deliver(int rows) {
+    private void addToSequence(FeatureTable open, Sequences to) throws IOException {
+for (int input = 0; input < columns.length; input++) { to.values[input][0] = open.value(columns[input]); }
+Flow flow = to.rows.flowOf(open);
+verdicts++;
+packets += flow.packets();
+to.rows.add(flow, to.values, to.classifier.windows());
+}
+
+private void deliver(int rows) {
         if (rows > 0) {
             classifier.score(rows);
         }
         for (int row = 0; row < rows; row++) {
             Flow flow = flows.flow(row);
             classifier.decide(row, flow);
-            sink.onVerdict(flow);
-            if (countsTraffic) {
-                sink.onTraffic(flow.label(), flow.packets(), flow.bytes());
-            }
-            sink.onRecord(flow);
+            sink.onWholeRecord(flow, countsTraffic);
             verdicts++;
             packets += flow.packets();
         }

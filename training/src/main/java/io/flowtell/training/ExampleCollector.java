@@ -1,5 +1,6 @@
 package io.flowtell.training;
 
+import org.agrona.CloseHelper;
 import static java.util.Objects.requireNonNull;
 
 import io.flowtell.capture.CaptureFiles;
@@ -33,19 +34,22 @@ import org.jspecify.annotations.Nullable;
  * Gathers labelled flows through the same decoder, flow table and encoder that serve a model. A flow's features wait for the end
  * of its first record, since its name may come after its verdict.
  */
-final class ExampleCollector implements FlowListener {
+final class ExampleCollector implements FlowListener, AutoCloseable {
     /** Takes each labelled flow, in no defined order. */
     interface Receiver {
         void onFlow(int capture, String label, FlowFacts facts, Values values);
     }
 
-    private final Labeller labeller;
+    static final long WINDOW_BYTES = PipelineSettings.DEFAULT_MEMORY_BYTES / 2;
+
+private final Labeller labeller;
     private final Receiver receiver;
     private final boolean decidesAtEnd;
     private final int numberColumns;
     private final FeatureEncoder encoder;
     private final float[][] encoded;
-    private final List<@Nullable Values> waiting = new ArrayList<>();
+    private final @Nullable ClientWindows windows;
+private final List<@Nullable Values> waiting = new ArrayList<>();
     private final IntArrayList freeSlots = new IntArrayList();
     private final Map<Evidence, Long> labelled = new EnumMap<>(Evidence.class);
     private long flows;
@@ -57,8 +61,9 @@ final class ExampleCollector implements FlowListener {
         numberColumns =
                 (int) columns.stream().filter(feature -> !isBit(feature)).count();
         decidesAtEnd = PacketNeeds.of(columns).decidesAtEnd();
-        encoder = new FeatureEncoder(columns);
+        encoder = new FeatureEncoder(Feature.ofOneFlow(columns));
         encoded = new float[columns.size()][PipelineSettings.DEFAULT_BATCH_SIZE];
+windows = Feature.windowLength(columns) == 1 ? null : new ClientWindows(columns, WINDOW_BYTES, (flow, window) -> label(flow, new Values(window.clone())));
     }
 
     /** The features in the order that {@link Values} has them. */
@@ -91,7 +96,7 @@ final class ExampleCollector implements FlowListener {
         ExampleCollector collector = new ExampleCollector(data.labeller(), columns, receiver);
         PipelineSettings settings = PipelineSettings.defaults().withWorkers(0);
         progress.onStage("Reading captures", data.inputs().size());
-        try (Pipeline pipeline = new Pipeline(settings, rules, PacketNeeds.of(columns), () -> collector);
+        try (collector; Pipeline pipeline = new Pipeline(settings, rules, PacketNeeds.of(columns), () -> collector);
                 CaptureFiles files = new CaptureFiles(progress::onWarning)) {
             pipeline.tap(data.labeller().tap());
             for (CaptureInput input : data.inputs()) {
@@ -144,7 +149,8 @@ final class ExampleCollector implements FlowListener {
     public void onBatch(FlowBatch batch) {
         encoder.encode(batch, encoded);
         for (int row = 0; row < batch.size(); row++) {
-            if (freeSlots.isEmpty()) {
+            if (windows != null) { windows.add(batch.flow(row), encoded, row); continue; }
+if (freeSlots.isEmpty()) {
                 freeSlots.addInt(waiting.size());
                 waiting.add(null);
             }
@@ -156,13 +162,26 @@ final class ExampleCollector implements FlowListener {
 
     @Override
     public void onRecord(Flow flow) {
-        if (flow.isContinued() && !decidesAtEnd) {
+        if (windows != null || (flow.isContinued() && !decidesAtEnd)) {
             return;
         }
         int slot = flow.classifier() << Character.SIZE | flow.label();
         Values values = requireNonNull(waiting.set(slot, null));
         freeSlots.addInt(slot);
-        flows++;
+label(flow, values);
+}
+
+@Override
+public void onRecordsBefore(long clockNs) { if (windows != null) { windows.onRecordsBefore(clockNs); } }
+
+@Override
+public void onRecordsOver() { if (windows != null) { windows.endCapture(); } }
+
+@Override
+public void close() { CloseHelper.close(windows); }
+
+private void label(Flow flow, Values values) {
+flows++;
         Label label = labeller.labelOf(flow);
         if (label != null) {
             labelled.merge(label.evidence(), 1L, Long::sum);

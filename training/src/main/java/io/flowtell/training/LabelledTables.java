@@ -13,8 +13,16 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** CSV or ARFF tables with a row of features and a label for each flow. */
-public record LabelledTables(List<CaptureInput> inputs) implements LabelledData {
+/**
+ * CSV or ARFF tables with a row of features and a label for each flow.
+ *
+ * @param rowOrder see {@link SequenceRows}
+ */
+public record LabelledTables(List<CaptureInput> inputs, boolean rowOrder) implements LabelledData {
+public LabelledTables(List<CaptureInput> inputs) { this(inputs, false); }
+
+public LabelledTables inRowOrder() { return new LabelledTables(inputs, true); }
+
     /** Null unless these paths, or the files below them, have tables of features and no captures. */
     public static @Nullable LabelledTables find(List<Path> paths) throws IOException {
         List<CaptureInput> inputs = LabelledCaptures.eachOnce(paths);
@@ -48,7 +56,7 @@ public record LabelledTables(List<CaptureInput> inputs) implements LabelledData 
             throw new TrainingException("the model reads packets, which a table lacks; give it captures");
         }
         progress.onStage("Reading tables", inputs.size());
-        Reading reading = new Reading(columns.stream().map(Feature::statistic).toList(), receiver);
+        Reading reading = new Reading(columns, rowOrder, receiver);
         for (int file = 0; file < inputs.size(); file++) {
             try (FeatureTable table = FeatureTable.open(inputs.get(file).path())) {
                 reading.read(table, file, inputs.get(file).name());
@@ -68,38 +76,35 @@ public record LabelledTables(List<CaptureInput> inputs) implements LabelledData 
     }
 
     private static final class Reading {
-        private final List<String> ids;
+        private final List<Feature> columns;
+private final boolean rowOrder;
         private final ExampleCollector.Receiver receiver;
         private long rows;
         private long labelled;
 
-        Reading(List<String> ids, ExampleCollector.Receiver receiver) {
-            this.ids = ids;
+        Reading(List<Feature> columns, boolean rowOrder, ExampleCollector.Receiver receiver) { this.columns = columns; this.rowOrder = rowOrder;
             this.receiver = receiver;
         }
 
         void read(FeatureTable table, int file, String name) throws IOException {
-            int[] wanted = table.columnsOf(ids);
+            int[] wanted = table.columnsOf(Feature.ofOneFlow(columns).stream().map(Feature::statistic).toList());
             int[] usual =
                     table.columnsOf(table.defaultFeatureIds().stream().sorted().toList());
             if (!table.hasLabels()) {
                 throw new TrainingException(name + " has no labels; add a column 'label'");
             }
-            while (table.next()) {
-                rows++;
-                if (!table.label().isEmpty()) {
-                    labelled++;
-                    float[] values = new float[wanted.length];
-                    for (int i = 0; i < wanted.length; i++) {
-                        values[i] = table.value(wanted[i]);
-                    }
-                    receiver.onFlow(
-                            file,
-                            table.label(),
-                            FlowFacts.ofRow(table.endpoints(), table.line(), digest(table, usual)),
-                            new Values(values));
-                }
-            }
+            try (TableWindows windows = Feature.windowLength(columns) == 1 ? null : new TableWindows(columns, rowOrder, file, receiver)) {
+while (table.next()) {
+rows++;
+labelled += table.label().isEmpty() ? 0 : 1;
+float[] values = new float[wanted.length];
+for (int i = 0; i < wanted.length; i++) { values[i] = table.value(wanted[i]); }
+FlowFacts facts = FlowFacts.ofRow(table.endpoints(), table.line(), digest(table, usual));
+if (windows != null) { windows.add(table, facts, values); }
+else if (!table.label().isEmpty()) { receiver.onFlow(file, table.label(), facts, new Values(values)); }
+}
+if (windows != null) { windows.finish(); }
+}
         }
 
         /** Of the same columns whatever a model reads, so that evaluation knows a training row again. */

@@ -86,7 +86,7 @@ public final class Trainer {
 
     /** Statistics are those of a record, so their records are cut as other tools cut them. */
     private static FlowRules rules(Method method, TrainingSettings settings) {
-        return (Feature.areOfRecords(method.features()) ? FlowRules.FOR_RECORDS : FlowRules.DEFAULT)
+        return (Feature.windowLength(method.features()) > 1 ? FlowRules.FOR_WINDOWS : Feature.areOfRecords(method.features()) ? FlowRules.FOR_RECORDS : FlowRules.DEFAULT)
                 .withDecoding(settings.decoding());
     }
 
