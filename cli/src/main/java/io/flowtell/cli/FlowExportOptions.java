@@ -51,13 +51,7 @@ final class FlowExportOptions {
 
     /** @throws IllegalArgumentException if the address is wrong */
     Deployment deployment(Consumer<String> log) {
-        String given = requireNonNull(url).strip();
-        if (given.matches("(udp://)?:?\\d+")) {
-            String port = given.replaceAll("\\D", "");
-            throw new IllegalArgumentException("--listen needs a host: udp://127.0.0.1:" + port
-                    + " for this machine alone, or udp://0.0.0.0:" + port + " for anyone who can reach it");
-        }
-        InetSocketAddress address = SocketUrl.parse(given, "udp://127.0.0.1:2055");
+        InetSocketAddress address = address();
         return new Deployment() {
             private final List<String> notes = new ArrayList<>();
 
@@ -69,13 +63,7 @@ final class FlowExportOptions {
 
             @Override
             public List<LiveSource> open(Served served, VerdictNames names) throws IOException {
-                ExportListener listener = new ExportListener(address);
-                notes.add("listening on " + SocketUrl.format("udp", listener.address()));
-                if (listener.bufferBytes() < ExportListener.AMPLE_BUFFER_BYTES) {
-                    notes.add("the receive buffer is only " + listener.bufferBytes() / 1024
-                            + "K; for bursts, run sysctl -w net.core.rmem_max=" + ExportListener.WANTED_BUFFER_BYTES);
-                }
-                return List.of(listener);
+                return List.of(listen(address, notes::add));
             }
 
             @Override
@@ -83,5 +71,34 @@ final class FlowExportOptions {
                 notes.forEach(log);
             }
         };
+    }
+
+    /**
+     * Starts to collect.
+     *
+     * @throws IllegalArgumentException if the address is wrong
+     */
+    LiveSource open(Consumer<String> log) throws IOException {
+        return listen(address(), log);
+    }
+
+    private InetSocketAddress address() {
+        String given = requireNonNull(url).strip();
+        if (given.matches("(udp://)?:?\\d+")) {
+            String port = given.replaceAll("\\D", "");
+            throw new IllegalArgumentException("--listen needs a host: udp://127.0.0.1:" + port
+                    + " for this machine alone, or udp://0.0.0.0:" + port + " for anyone who can reach it");
+        }
+        return SocketUrl.parse(given, "udp://127.0.0.1:2055");
+    }
+
+    private static LiveSource listen(InetSocketAddress address, Consumer<String> log) throws IOException {
+        ExportListener listener = new ExportListener(address);
+        log.accept("listening on " + SocketUrl.format("udp", listener.address()));
+        if (listener.bufferBytes() < ExportListener.AMPLE_BUFFER_BYTES) {
+            log.accept("the receive buffer is only " + listener.bufferBytes() / 1024
+                    + "K; for bursts, run sysctl -w net.core.rmem_max=" + ExportListener.WANTED_BUFFER_BYTES);
+        }
+        return listener;
     }
 }

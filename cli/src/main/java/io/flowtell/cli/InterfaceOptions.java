@@ -1,6 +1,7 @@
 package io.flowtell.cli;
 
 import io.flowtell.capture.Interfaces;
+import io.flowtell.capture.LiveSource;
 import io.flowtell.service.Deployment;
 import java.io.IOException;
 import java.util.List;
@@ -42,6 +43,23 @@ final class InterfaceOptions {
 
     /** @throws IllegalArgumentException if the options are out of range */
     Deployment deployment(boolean payloads, Consumer<String> log) {
+        List<String> distinct = checkedNames();
+        return (_, _) -> Interfaces.open(distinct, filter, threads, payloads, log);
+    }
+
+    /**
+     * Starts to capture, for a reader of one thread.
+     *
+     * @throws IllegalArgumentException if the options are out of range
+     */
+    LiveSource openOne(boolean payloads, Consumer<String> log) throws IOException {
+        if (threads != 1) {
+            throw new IllegalArgumentException("this command captures on one thread; leave out --capture-threads");
+        }
+        return Interfaces.open(checkedNames(), filter, threads, payloads, log).getFirst();
+    }
+
+    private List<String> checkedNames() {
         List<String> distinct = names.stream().map(String::strip).distinct().toList();
         if (threads < 1 || threads > Interfaces.MAX_THREADS) {
             throw new IllegalArgumentException("--capture-threads must be from 1 to " + Interfaces.MAX_THREADS);
@@ -49,7 +67,7 @@ final class InterfaceOptions {
         if (distinct.contains("") || (distinct.contains("any") && distinct.size() > 1)) {
             throw new IllegalArgumentException("-i takes the names of interfaces, or any alone");
         }
-        return (_, _) -> Interfaces.open(distinct, filter, threads, payloads, log);
+        return distinct;
     }
 
     String describe() {

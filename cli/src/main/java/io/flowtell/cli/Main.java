@@ -18,7 +18,17 @@ import picocli.CommandLine.Spec;
         footer = "%nTry: flowtell classify testdata/sample.pcap")
 public final class Main implements Callable<Integer> {
     private static final List<String> COMMANDS = List.of(
-            "classify", "inline", "train", "evaluate", "features", "profile", "inspect", "name", "import", "lookup");
+            "classify",
+            "inline",
+            "train",
+            "learn",
+            "evaluate",
+            "features",
+            "profile",
+            "inspect",
+            "name",
+            "import",
+            "lookup");
     private static final int FAILED = 1;
     private static final int BAD_USAGE = 2;
 
@@ -93,6 +103,7 @@ public final class Main implements Callable<Integer> {
             case "classify" -> new ClassifyCommand(terminal);
             case "inline" -> new InlineCommand(terminal);
             case "train" -> new TrainCommand(terminal);
+            case "learn" -> new LearnCommand(terminal);
             case "evaluate" -> new EvaluateCommand(terminal);
             case "features" -> new FeaturesCommand(terminal);
             case "profile" -> new ProfileCommand(terminal);

@@ -4,13 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.flowtell.encoder.Field;
 import io.flowtell.inference.Clusters;
-import io.flowtell.tables.ColumnIds;
 import io.flowtell.training.ClusteredMethod;
 import io.flowtell.training.Costs;
 import io.flowtell.training.FeatureSet;
 import io.flowtell.training.GmmMethod;
 import io.flowtell.training.LabelledData;
-import io.flowtell.training.LabelledTables;
 import io.flowtell.training.Method;
 import io.flowtell.training.PoolMethod;
 import io.flowtell.training.PoolShape;
@@ -125,15 +123,7 @@ final class MethodOptions {
     }
 
     private Method pool(LabelledData data) throws IOException {
-        List<FeatureSet> sets;
-        if (data instanceof LabelledTables
-                || (fields != null && fields.stream().anyMatch(MethodOptions::isOnlyAStatistic))) {
-            sets = List.of(statistics(data, RecordFeatures.TWO_PHASE));
-        } else if (fields != null) {
-            sets = List.of(FeatureSet.of(fields, requireNonNullElse(packets, FeatureSet.USUAL_PACKETS)));
-        } else {
-            sets = packets == null ? FeatureSet.defaults() : FeatureSet.defaults(packets);
-        }
+        List<FeatureSet> sets = new AskedFeatures(fields, packets).candidates(data);
         PoolShape usual = PoolShape.defaultFor(sets);
         return new PoolMethod(
                 sets,
@@ -152,28 +142,10 @@ final class MethodOptions {
     }
 
     private FeatureSet statistics(LabelledData data, String usualSet) throws IOException {
-        require(packets == null, "--packets does not apply to statistics of whole flows");
-        if (data instanceof LabelledTables tables) {
-            return fields == null ? tables.usualFeatures() : RecordFeatures.of(fields);
-        }
-        List<String> names = requireNonNullElse(fields, List.of(usualSet));
-        names.forEach(
-                name -> require(
-                        RecordFeatures.isKnown(name),
-                        "'" + name
-                                + "' is no statistic of a whole flow; use netflow, set1 to set4, medoids, cic, or columns of flowtell features"));
-        return RecordFeatures.of(names);
+        return new AskedFeatures(fields, packets).statistics(data, usualSet);
     }
 
-    /** Some names, such as proto, are also fields of the first packets, and mean those. */
-    private static boolean isOnlyAStatistic(String name) {
-        String id = ColumnIds.of(name);
-        return RecordFeatures.isKnown(name)
-                && Arrays.stream(Field.values())
-                        .noneMatch(field -> ColumnIds.of(field.id()).equals(id));
-    }
-
-    private static void require(boolean holds, String otherwise) {
+    static void require(boolean holds, String otherwise) {
         if (!holds) {
             throw new IllegalArgumentException(otherwise);
         }

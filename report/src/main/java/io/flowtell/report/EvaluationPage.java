@@ -51,7 +51,7 @@ public final class EvaluationPage {
         List<DomContent> parts =
                 new ArrayList<>(List.of(Page.warnings("This score may come from a shortcut", evaluation.shortcuts())));
         if (all.flows() > 0) {
-            parts.addAll(List.of(headline(), comparison(), labels(), confusion(), Page.pair(calibration(), pool())));
+            parts.addAll(List.of(headline(), comparison(), labels(all), confusion(), Page.pair(calibration(), pool())));
         }
         parts.add(Page.pair(importance(), notes()));
         return Page.render("Model evaluation", summary, origin, parts);
@@ -125,7 +125,8 @@ public final class EvaluationPage {
         }
     }
 
-    private DomContent labels() {
+    /** The card of each label's scores. */
+    static DomContent labels(ConfusionMatrix all) {
         Table table = new Table(
                 Column.words("Label"),
                 Column.minor("Flows"),

@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 
 /** Gives the labels that matter most, by bytes or by flows, a colour each. The rest share one. */
 final class Palette {
-    private static final int COLOURS = 7;
+    static final int COLOURS = 7;
     private static final String OTHER = "other";
 
     /** What is drawn in one colour. */

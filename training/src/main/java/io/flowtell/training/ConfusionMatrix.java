@@ -1,6 +1,7 @@
 package io.flowtell.training;
 
 import java.util.List;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 
 /** Counts flows by true and given label, and derives the scores. A ratio with nothing to count is 0. */
@@ -101,16 +102,25 @@ public final class ConfusionMatrix {
 
     /** Each label's F1, weighted by how many flows truly have it. */
     public double weightedF1() {
-        return ratio(
-                trueLabels()
-                        .mapToDouble(label -> f1(label) * actualTotals[label])
-                        .sum(),
-                total);
+        return weighted(this::f1);
+    }
+
+    /** Weighted as {@link #weightedF1} is. The recall that goes with it is the {@link #accuracy}. */
+    public double weightedPrecision() {
+        return weighted(this::precision);
     }
 
     /** The mean F1 of the labels that some flow truly has. */
     public double macroF1() {
         return trueLabels().mapToDouble(this::f1).average().orElse(0);
+    }
+
+    private double weighted(IntToDoubleFunction score) {
+        return ratio(
+                trueLabels()
+                        .mapToDouble(label -> score.applyAsDouble(label) * actualTotals[label])
+                        .sum(),
+                total);
     }
 
     private IntStream trueLabels() {

@@ -60,7 +60,8 @@ public record Evaluation(
         json.writeEndObject();
     }
 
-    private static void writeScores(JsonGenerator json, String name, @Nullable ConfusionMatrix matrix)
+    /** Writes a field that holds the scores; nothing for null. */
+    public static void writeScores(JsonGenerator json, String name, @Nullable ConfusionMatrix matrix)
             throws IOException {
         if (matrix != null) {
             json.writeObjectFieldStart(name);
@@ -69,7 +70,8 @@ public record Evaluation(
         }
     }
 
-    private static void writeScores(JsonGenerator json, ConfusionMatrix matrix) throws IOException {
+    /** Writes the scores as fields of the open object. */
+    public static void writeScores(JsonGenerator json, ConfusionMatrix matrix) throws IOException {
         json.writeNumberField("flows", matrix.flows());
         json.writeNumberField("accuracy", matrix.accuracy());
         json.writeNumberField("weighted_f1", matrix.weightedF1());

@@ -4,9 +4,14 @@ import io.flowtell.capture.CaptureInput;
 import io.flowtell.labels.Labeller;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.Set;
 
 /**
  * Captures, and where their flows' labels come from.
@@ -23,6 +28,25 @@ public record LabelledCaptures(
 
     public LabelledCaptures ofFlowExport() {
         return new LabelledCaptures(inputs, labeller, declaredLabels, byNames, true);
+    }
+
+    /**
+     * The same, with the captures of label folders shuffled, since they would come label by label. The trees follow each other,
+     * and each is shuffled as it would be alone. Other captures keep their order.
+     */
+    public LabelledCaptures shuffledWithin(List<Path> trees, long seed) {
+        if (!(labeller instanceof LabelFolders)) {
+            return this;
+        }
+        Set<CaptureInput> ordered = new LinkedHashSet<>();
+        for (Path tree : trees) {
+            List<CaptureInput> below = new ArrayList<>(inputs);
+            below.removeIf(input -> !input.path().startsWith(tree));
+            Collections.shuffle(below, new Random(seed));
+            ordered.addAll(below);
+        }
+        ordered.addAll(inputs);
+        return new LabelledCaptures(List.copyOf(ordered), labeller, declaredLabels, byNames, flowExport);
     }
 
     /** Whether some file lies in a folder below these that would be its label. Folders that are named by date are none. */

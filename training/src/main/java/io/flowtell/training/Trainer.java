@@ -1,5 +1,6 @@
 package io.flowtell.training;
 
+import io.flowtell.capture.DecodeRules;
 import io.flowtell.encoder.Feature;
 import io.flowtell.encoder.FlowRules;
 import io.flowtell.inference.Calibration;
@@ -84,10 +85,13 @@ public final class Trainer {
         return data;
     }
 
-    /** Statistics are those of a record, so their records are cut as other tools cut them. */
+    /** What makes a flow for these features. Statistics are those of a record, so their records are cut as other tools cut them. */
+    public static FlowRules rules(List<Feature> features, DecodeRules decoding) {
+        return (Feature.areOfRecords(features) ? FlowRules.FOR_RECORDS : FlowRules.DEFAULT).withDecoding(decoding);
+    }
+
     private static FlowRules rules(Method method, TrainingSettings settings) {
-        return (Feature.areOfRecords(method.features()) ? FlowRules.FOR_RECORDS : FlowRules.DEFAULT)
-                .withDecoding(settings.decoding());
+        return rules(method.features(), settings.decoding());
     }
 
     /** Whether some label has no other flows. */

@@ -1,0 +1,191 @@
+package io.flowtell.cli;
+
+import static io.flowtell.cli.MethodOptions.require;
+import static java.util.Objects.requireNonNull;
+
+import io.flowtell.encoder.Feature;
+import io.flowtell.encoder.FlowRules;
+import io.flowtell.inference.Calibration;
+import io.flowtell.inference.Model;
+import io.flowtell.inference.ModelFile;
+import io.flowtell.learning.Checkpoint;
+import io.flowtell.learning.LessonReport;
+import io.flowtell.learning.Protocol;
+import io.flowtell.learning.Student;
+import io.flowtell.report.LearningPage;
+import io.flowtell.training.Trainer;
+import io.flowtell.training.TrainingSettings;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "learn",
+        description = "Learn from a stream of labelled flows one at a time, and score the learner along it.",
+        sortOptions = false)
+final class LearnCommand implements Callable<Integer> {
+    @Spec
+    private CommandSpec spec;
+
+    @Mixin
+    private StudentOptions learner;
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "MODEL",
+            description = "Write what has been learnt as a model.")
+    private @Nullable Path outputFile;
+
+    @Option(
+            names = "--json",
+            paramLabel = "FILE",
+            description = "Also write the scores and curves as JSON; with -, print only that.")
+    private @Nullable Path jsonFile;
+
+    @Mixin
+    private HtmlOption html;
+
+    @Option(
+            names = {"-m", "--model"},
+            paramLabel = "MODEL",
+            description = "Score this frozen model on the same rows.")
+    private @Nullable Path frozenFile;
+
+    @Option(
+            names = "--checkpoint",
+            paramLabel = "FILE",
+            description =
+                    "Go on from this file if it exists, and write it every minute and at the end. Without a SOURCE, report on it.")
+    private @Nullable Path checkpointFile;
+
+    @Mixin
+    private ProtocolOptions stream;
+
+    @Mixin
+    private LearnSourceOptions sources;
+
+    @Mixin
+    private DecodeOptions decoding;
+
+    private final Terminal terminal;
+
+    LearnCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    /** The library refuses settings with an {@link IllegalArgumentException}; here they are options. */
+    @Override
+    public Integer call() throws IOException {
+        try {
+            if (sources.interfaces.listed) {
+                Output.print(terminal, InterfaceOptions.list());
+            } else {
+                learn();
+            }
+            return 0;
+        } catch (LearnRun.CutShort e) {
+            terminal.say(String.valueOf(e.getMessage()));
+            return LiveRun.INTERRUPTED;
+        } catch (IllegalArgumentException e) {
+            throw new ParameterException(spec.commandLine(), e.getMessage(), e);
+        }
+    }
+
+    private void learn() throws IOException {
+        Student student;
+        FlowRules rules;
+        LessonReport report;
+        try (TerminalProgress progress = new TerminalProgress(terminal)) {
+            LearnSource source = sources.find(terminal, progress);
+            Protocol protocol = stream.protocol(source, checkpointFile != null);
+            checkOutputs(source);
+            student = student(source);
+            Model frozen = frozen(student, source);
+            rules = Trainer.rules(
+                    student.features(),
+                    frozen == null
+                            ? decoding.rules()
+                            : decoding.rules().or(frozen.rules().decoding()));
+            if (learner.ignoresTrees(student)) {
+                terminal.say("--trees has no effect on "
+                        + student.settings().method().id());
+            }
+            LearnRun run = new LearnRun(student, checkpointFile, protocol, rules, frozen);
+            report = switch (source) {
+                case null -> LessonReport.of(student, 0);
+                case LearnSource.Stored files -> run.read(files, stream.arrival, stream.skip, progress);
+                case LearnSource.Live live -> run.read(live, progress);
+            };
+        }
+        if (outputFile != null) {
+            ModelFile.write(
+                    student.finish(
+                            student.snapshot(rules),
+                            Double.NaN,
+                            Calibration.NONE,
+                            TrainingSettings.DEFAULT.unknownRate()),
+                    outputFile);
+            terminal.say("wrote " + outputFile);
+        }
+        html.write(terminal, origin -> LearningPage.html(report, origin));
+        if (jsonFile != null) {
+            Output.writeJson(jsonFile, terminal, report::writeJson);
+        }
+        if (!Output.STANDARD.equals(jsonFile)) {
+            Output.print(terminal, LearnReports.scores(report));
+        }
+    }
+
+    private void checkOutputs(@Nullable LearnSource source) throws IOException {
+        require(
+                !Output.STANDARD.equals(outputFile) && !Output.STANDARD.equals(checkpointFile),
+                "a model or a checkpoint is written to a file, not to standard output");
+        OutputChecks checks = sources.labels.checks(source == null ? List.of() : source.inputs(), frozenFile);
+        if (source != null) {
+            checks.check(checkpointFile);
+        }
+        // As an input, it is also safe from a link to it.
+        checks.besides(Stream.ofNullable(checkpointFile).toList());
+        html.check(checks.check(outputFile).check(jsonFile));
+    }
+
+    private Student student(@Nullable LearnSource source) throws IOException {
+        Checkpoint checkpoint = checkpointFile == null ? null : Checkpoint.read(checkpointFile);
+        if (checkpoint != null) {
+            learner.checkAgainst(checkpoint.student(), source, requireNonNull(checkpointFile));
+        }
+        if (source != null) {
+            return checkpoint == null ? learner.create(source) : checkpoint.student();
+        }
+        require(checkpointFile != null, "name a SOURCE, an interface with -i, or a --checkpoint to report on");
+        if (checkpoint == null || checkpoint.student().rows() == 0) {
+            throw new IOException(
+                    "nothing has been learnt in " + checkpointFile + "; check the path, or name a SOURCE");
+        }
+        return checkpoint.student();
+    }
+
+    private @Nullable Model frozen(Student student, @Nullable LearnSource source) throws IOException {
+        if (frozenFile == null) {
+            return null;
+        }
+        require(source != null, "-m needs a SOURCE to be scored on; name one");
+        Model model = ModelFile.read(frozenFile);
+        requireNonNull(source).requireFeatures(model.best().inputs(), frozenFile.toString());
+        boolean ofRecords = Feature.areOfRecords(model.best().features());
+        require(
+                ofRecords == Feature.areOfRecords(student.features()),
+                frozenFile + " reads " + (ofRecords ? "whole flows" : "first packets")
+                        + " and the learner does not; choose --features of the same kind");
+        return model;
+    }
+}

@@ -1,0 +1,87 @@
+package io.flowtell.cli;
+
+import static io.flowtell.cli.MethodOptions.require;
+
+import io.flowtell.capture.CaptureInput;
+import io.flowtell.capture.PacketSource;
+import io.flowtell.encoder.Feature;
+import io.flowtell.encoder.Field;
+import io.flowtell.encoder.PacketNeeds;
+import io.flowtell.encoder.Statistic;
+import io.flowtell.labels.Labeller;
+import io.flowtell.tables.NfdumpTable;
+import io.flowtell.training.LabelledCaptures;
+import io.flowtell.training.LabelledData;
+import io.flowtell.training.LabelledTables;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code learn} reads: files, or packets or flow records that may never end. */
+sealed interface LearnSource {
+    /** Null for a live source. */
+    default @Nullable LabelledData files() {
+        return null;
+    }
+
+    List<CaptureInput> inputs();
+
+    boolean byNames();
+
+    boolean hasFlowRecords();
+
+    /**
+     * @param reader who wants them, for the message
+     * @throws IllegalArgumentException if this kind of source cannot give the features
+     */
+    default void requireFeatures(List<Feature> features, String reader) {
+        boolean table = files() instanceof LabelledTables;
+        for (Feature feature : features) {
+            boolean statistic = feature.field() == Field.STATISTIC;
+            boolean given = table
+                    ? statistic
+                    : (!statistic || Statistic.named(feature.statistic()) != null)
+                            && (!hasFlowRecords() || PacketNeeds.firstBeyondFlowRecords(List.of(feature)) == null);
+            require(
+                    given,
+                    reader + " asks for " + feature.name() + ", which "
+                            + (table ? "tables" : hasFlowRecords() ? "flow records" : "packets")
+                            + " do not give; use another kind of source, or leave it out");
+        }
+    }
+
+    /** Files, which can be read twice. */
+    record Stored(LabelledData files, List<Path> paths) implements LearnSource {
+        @Override
+        public List<CaptureInput> inputs() {
+            return files.inputs();
+        }
+
+        @Override
+        public boolean byNames() {
+            return files.byNames();
+        }
+
+        @Override
+        public boolean hasFlowRecords() {
+            return files instanceof LabelledCaptures captures
+                    && (captures.flowExport()
+                            || inputs().stream().anyMatch(input -> NfdumpTable.isNfdump(input.path())));
+        }
+
+        /** In the order to learn them in. */
+        LabelledData ordered(long seed) {
+            return files instanceof LabelledCaptures captures ? captures.shuffledWithin(paths, seed) : files;
+        }
+    }
+
+    /** An interface, a port or a pipe. */
+    record Live(Opener opener, List<CaptureInput> inputs, Labeller labeller, boolean byNames, boolean hasFlowRecords)
+            implements LearnSource {}
+
+    /** Starts a live source. */
+    interface Opener {
+        PacketSource open() throws IOException;
+    }
+}

@@ -1,0 +1,89 @@
+package io.flowtell.cli;
+
+import static io.flowtell.cli.MethodOptions.require;
+
+import io.flowtell.capture.CaptureFiles;
+import io.flowtell.capture.CaptureInput;
+import io.flowtell.capture.PacketSource;
+import io.flowtell.netflow.CapturedExport;
+import io.flowtell.tables.TableNames;
+import io.flowtell.training.LabelledCaptures;
+import io.flowtell.training.LabelledData;
+import io.flowtell.training.Progress;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** The options that say what {@code learn} reads, and where its labels come from. */
+final class LearnSourceOptions {
+    @Parameters(
+            paramLabel = "SOURCE",
+            arity = "0..*",
+            description =
+                    "Captures, or - for standard input; trees of label folders, each shuffled by the seed; nfdump's CSV; or CSV or ARFF tables with a label column.")
+    private List<Path> paths = List.of();
+
+    @Mixin
+    LabelSource labels;
+
+    @Mixin
+    InterfaceOptions interfaces;
+
+    @Mixin
+    private FlowExportOptions export;
+
+    /**
+     * Null if none is named. Nothing is opened yet.
+     *
+     * @throws IllegalArgumentException if the options do not go together
+     */
+    @Nullable
+    LearnSource find(Terminal terminal, Progress progress) throws IOException {
+        require(
+                Stream.of(!paths.isEmpty(), interfaces.isGiven(), export.listens())
+                                .filter(given -> given)
+                                .count()
+                        <= 1,
+                "files, -i and --listen take each other's place; give one of them");
+        require(!paths.isEmpty() || !export.inCaptures, "--flow-export replays files; to collect live, use --listen");
+        if (export.listens()) {
+            require(!labels.byNames(), "flow records show no names; give a table of labels with --label-by FILE");
+            return new LearnSource.Live(() -> export.open(terminal::say), List.of(), labels.labeller(), false, true);
+        }
+        if (interfaces.isGiven()) {
+            return new LearnSource.Live(() -> capture(terminal), List.of(), labels.labeller(), labels.byNames(), false);
+        }
+        if (paths.isEmpty()) {
+            require(!labels.isGiven(), "--label-by and --rules need a SOURCE; name one");
+            return null;
+        }
+        LabelledData data = labels.find(paths, export.inCaptures, progress);
+        for (CaptureInput input : data.inputs()) {
+            require(
+                    !input.isStream() || !TableNames.isTable(input.path()),
+                    input.name() + " is a pipe, and a table must be a file; save it first");
+        }
+        if (data instanceof LabelledCaptures captures
+                && paths.size() == 1
+                && data.inputs().getFirst().isStream()) {
+            return new LearnSource.Live(
+                    () -> pipe(terminal), data.inputs(), captures.labeller(), data.byNames(), export.inCaptures);
+        }
+        return new LearnSource.Stored(data, paths);
+    }
+
+    private PacketSource capture(Terminal terminal) throws IOException {
+        PacketSource source = interfaces.openOne(labels.byNames(), terminal::say);
+        terminal.say(interfaces.describe() + ", until interrupted");
+        return source;
+    }
+
+    private PacketSource pipe(Terminal terminal) throws IOException {
+        CaptureFiles files = new Sources(paths, terminal).open();
+        return export.inCaptures ? new CapturedExport(files) : files;
+    }
+}
