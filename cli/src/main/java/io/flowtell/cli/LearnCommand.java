@@ -154,7 +154,7 @@ final class LearnCommand implements Callable<Integer> {
             checks.check(checkpointFile);
         }
         // As an input, it is also safe from a link to it.
-        checks.besides(Stream.ofNullable(checkpointFile).toList());
+        checks.besides(checkpointFile == null ? List.of() : List.of(checkpointFile));
         html.check(checks.check(outputFile).check(jsonFile));
     }
 

@@ -32,8 +32,9 @@ sealed interface LearnSource {
     boolean hasFlowRecords();
 
     /**
+     * Throws {@link IllegalArgumentException} if this kind of source cannot give the features.
+     *
      * @param reader who wants them, for the message
-     * @throws IllegalArgumentException if this kind of source cannot give the features
      */
     default void requireFeatures(List<Feature> features, String reader) {
         boolean table = files() instanceof LabelledTables;

@@ -3,10 +3,8 @@ package io.flowtell.cli;
 import static io.flowtell.cli.MethodOptions.require;
 
 import io.flowtell.capture.CaptureFiles;
-import io.flowtell.capture.CaptureInput;
 import io.flowtell.capture.PacketSource;
 import io.flowtell.netflow.CapturedExport;
-import io.flowtell.tables.TableNames;
 import io.flowtell.training.LabelledCaptures;
 import io.flowtell.training.LabelledData;
 import io.flowtell.training.Progress;
@@ -62,11 +60,6 @@ final class LearnSourceOptions {
             return null;
         }
         LabelledData data = labels.find(paths, export.inCaptures, progress);
-        for (CaptureInput input : data.inputs()) {
-            require(
-                    !input.isStream() || !TableNames.isTable(input.path()),
-                    input.name() + " is a pipe, and a table must be a file; save it first");
-        }
         if (data instanceof LabelledCaptures captures
                 && paths.size() == 1
                 && data.inputs().getFirst().isStream()) {

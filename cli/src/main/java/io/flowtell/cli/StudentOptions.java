@@ -4,11 +4,13 @@ import static io.flowtell.cli.MethodOptions.require;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.flowtell.capture.CaptureInput;
 import io.flowtell.encoder.Feature;
 import io.flowtell.learning.Student;
 import io.flowtell.online.LearnerSettings;
 import io.flowtell.online.OnlineMethod;
 import io.flowtell.training.FeatureSet;
+import io.flowtell.training.LabelledTables;
 import io.flowtell.training.RecordFeatures;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -94,6 +96,12 @@ final class StudentOptions {
     }
 
     private List<Feature> features(LearnSource source) throws IOException {
+        if (fields == null && source.files() instanceof LabelledTables tables) {
+            CaptureInput first = tables.inputs().getFirst();
+            require(
+                    !first.isStream(),
+                    first.name() + " is a pipe, which can be read only once; name its columns with --features");
+        }
         FeatureSet set = source.hasFlowRecords()
                 ? asked().statistics(source.files(), RecordFeatures.TWO_PHASE)
                 : asked().candidates(source.files()).getFirst();

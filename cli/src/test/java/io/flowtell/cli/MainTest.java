@@ -23,11 +23,11 @@ class MainTest {
 
         assertThat(run.status()).isEqualTo(2);
         assertThat(run.out()).isEmpty();
-        assertThat(run.err()).contains("classify", "train", "evaluate", "inspect");
+        assertThat(run.err()).contains("classify", "train", "learn", "evaluate", "inspect");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"classify", "train", "evaluate", "features", "inspect"})
+    @ValueSource(strings = {"classify", "train", "learn", "evaluate", "features", "inspect"})
     void helpGoesToStandardOutput(String command) {
         Run run = flowtell(command, "--help").succeeded();
 

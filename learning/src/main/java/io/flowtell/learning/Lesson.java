@@ -21,7 +21,7 @@ public final class Lesson {
     private final long earlierRows;
     private @Nullable String lastLearnt;
 
-    /** @param length how many rows will come, or {@link #UNKNOWN_LENGTH} */
+    /** For a stream of this many rows, or of {@link #UNKNOWN_LENGTH}. */
     public Lesson(Student student, Protocol protocol, @Nullable RowJudge frozen, long length) {
         this.student = student;
         this.protocol = protocol;
@@ -30,7 +30,7 @@ public final class Lesson {
         earlierRows = student.rows();
     }
 
-    /** @throws TrainingException if there are more labels than a learner can have */
+    /** Tests the row, learns it, or both. Throws if there are more labels than a learner can have */
     public void onRow(LabelledRow row) throws TrainingException {
         History.Stretch stretch = history.advance();
         boolean learning = history.isLearning();
