@@ -5,7 +5,7 @@ import java.util.Arrays;
 /**
  * Adds up one row's votes. Online learners and their snapshots both count with it, and so agree. Owned by one thread.
  */
-public final class Ballot {
+public final class Ballot implements Votes {
     /** The {@link #winner} while there is no vote. */
     public static final int NOBODY = -1;
 
@@ -26,7 +26,7 @@ public final class Ballot {
     }
 
     /** Takes a vote that is finite, and not negative. */
-    public void add(int classIndex, float vote) {
+    @Override public void add(int classIndex, float vote) {
         float sum = votes[classIndex] + vote;
         votes[classIndex] = sum;
         total += vote;

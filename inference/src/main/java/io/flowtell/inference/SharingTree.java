@@ -60,7 +60,7 @@ public final class SharingTree {
     }
 
     /** Takes a tree in pre-order. */
-    public static final class Builder {
+    public static final class Builder implements Votes {
         private final int[] words;
         private final int[] ends;
         private final int[] classes;
@@ -89,7 +89,7 @@ public final class SharingTree {
         }
 
         /** Takes a vote above 0, and at most 1. */
-        public void addVote(int classIndex, float vote) {
+        @Override public void add(int classIndex, float vote) {
             classes[voteCount] = classIndex;
             votes[voteCount++] = vote;
         }

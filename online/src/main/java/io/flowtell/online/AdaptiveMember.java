@@ -33,13 +33,13 @@ final class AdaptiveMember extends Member {
     }
 
     @Override
-    boolean learn(int[] keys, int label, int weight) {
+    boolean learn(int[] keys, int label, int weight, boolean telling) {
         boolean mistake = tree.labelOf(leaf) != label;
         rows++;
         hits += mistake ? 0 : 1;
-        super.learn(keys, label, weight);
-        boolean warns = warning.add(mistake);
-        boolean drifted = drift.add(mistake);
+        super.learn(keys, label, weight, telling);
+        boolean warns = telling && warning.add(mistake);
+        boolean drifted = telling && drift.add(mistake);
         if (warns && !drifted) {
             background.clear();
             warning.clear();

@@ -6,7 +6,7 @@ import java.nio.ByteBuffer;
 
 /** Random numbers by SplitMix64, whose whole state is one long. */
 final class Dice {
-    private static final int QUANTILE_BITS = 12;
+    private static final int QUANTILES = 4096;
 
     private long state;
 
@@ -16,7 +16,7 @@ final class Dice {
 
     /** Evenly spaced quantiles of a Poisson distribution, for {@link #draw}. */
     static byte[] poisson(double mean) {
-        byte[] quantiles = new byte[1 << QUANTILE_BITS];
+        byte[] quantiles = new byte[QUANTILES];
         double mass = StrictMath.exp(-mean);
         double covered = mass;
         byte value = 0;
@@ -32,7 +32,7 @@ final class Dice {
     }
 
     int draw(byte[] quantiles) {
-        return quantiles[(int) (next() >>> (Long.SIZE - QUANTILE_BITS))];
+        return quantiles[below(quantiles.length)];
     }
 
     int below(int bound) {

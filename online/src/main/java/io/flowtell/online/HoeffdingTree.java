@@ -1,5 +1,6 @@
 package io.flowtell.online;
 
+import io.flowtell.inference.Votes;
 import static io.flowtell.online.Pool.NONE;
 
 import io.flowtell.inference.Ballot;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A decision tree that grows from a stream (Domingos and Hulten, 2000), within a fixed number of bytes. Every leaf counts its
- * labels, and those that there is room for also keep {@link Histograms} from which to split. For an {@link AdaptiveTree}, a
+ * labels, and those that there is room for also keep {@link Histograms} from which to split. For a {@link BranchingMember}, a
  * split can carry a monitor of its mistakes and an alternate subtree, which has no alternates itself.
  */
 final class HoeffdingTree {
@@ -23,7 +24,7 @@ final class HoeffdingTree {
     private static final int PERCENT_FOR_NODES = 10;
     private static final int PERCENT_FOR_LABELS = 10;
     private static final int LEAST_ROWS_BETWEEN_TIDYING = 256;
-    private static final double MONITOR_DELTA = 0.002;
+    private static final int MAX_STREAK = 32; private static final double MONITOR_DELTA = 0.002;
 
     // A split. A leaf has no LEFT.
     private static final int FEATURE = 0;
@@ -38,7 +39,10 @@ final class HoeffdingTree {
     private static final int TABLE = 6;
     private static final int PROMISE = 7;
 
-    private static final int NODE_INTS = 8;
+    /** The label of a leaf's latest row, or NO_LABEL. */
+private static final int LATEST = FEATURE;
+
+private static final int NODE_INTS = 8;
 
     private final Growth growth;
     private final Dice dice;
@@ -56,6 +60,9 @@ final class HoeffdingTree {
     private boolean lacksNodes;
     private boolean lacksTables;
 
+/** How much more often, lately, a leaf's latest label came again than its heaviest. */
+private int streak;
+
     /** Of the leaf that {@link #leafOf} found last, below the node where it began. */
     private int depth;
 
@@ -66,9 +73,8 @@ final class HoeffdingTree {
         histograms = new Histograms(growth);
         search = new SplitSearch(histograms, growth);
         nodes = new Pool(NODE_INTS, Math.min(MAX_NODES, growth.fitting(PERCENT_FOR_NODES, NODE_INTS)));
-        labels = new LabelCounts(growth.fitting(PERCENT_FOR_LABELS, LabelCounts.INTS), growth.memory());
-        reserve = nodes.room() / 8;
-        root = nodes.take();
+        labels = new LabelCounts(growth.fitting(PERCENT_FOR_LABELS, LabelCounts.INTS));
+        reserve = nodes.room() / 8; root = newLeaf();
     }
 
     /** Back to one empty leaf, without monitors. It keeps its arrays. */
@@ -78,8 +84,7 @@ final class HoeffdingTree {
         histograms.tables.clear();
         histograms.sheets.clear();
         Arrays.fill(monitors, null);
-        root = nodes.take();
-        rowsSinceTidying = 0;
+        root = newLeaf(); streak = 0; rowsSinceTidying = 0;
         lacksNodes = false;
         lacksTables = false;
     }
@@ -113,13 +118,16 @@ final class HoeffdingTree {
         return labels.heaviest(nodes.cells[leaf + LABELS]);
     }
 
-    void vote(int leaf, float say, Ballot ballot) {
-        labels.vote(nodes.cells[leaf + LABELS], say, ballot);
+    void vote(int leaf, float say, Votes votes) {
+float bonus = streak > 0 ? say * growth.recency() : 0;
+        labels.vote(nodes.cells[leaf + LABELS], say - bonus, nodes.cells[leaf + LATEST], bonus, votes);
     }
 
     /** Learns a row at the leaf that {@link #leafOf} has just found from the root. Other nodes may move. */
-    void learn(int leaf, int[] keys, int label, int weight) {
-        learnAt(leaf, depth, reserve, keys, label, weight);
+    void learn(int leaf, int[] keys, int label, int weight) { learn(leaf, depth, keys, label, weight); }
+
+    void learn(int leaf, int leafDepth, int[] keys, int label, int weight) {
+        learnAt(leaf, leafDepth, reserve, keys, label, weight);
         rowsSinceTidying = Math.min(rowsSinceTidying + 1, MAX_NODES);
         if ((lacksNodes || lacksTables) && rowsSinceTidying >= Math.max(LEAST_ROWS_BETWEEN_TIDYING, nodes.used())) {
             tidy();
@@ -155,7 +163,7 @@ final class HoeffdingTree {
     /** Does nothing if there is no room. */
     void beginAlternate(int split) {
         if (nodes.room() > 0 && labels.pool.room() > 0) {
-            set(split, ALTERNATE, nodes.take());
+            set(split, ALTERNATE, newLeaf());
         }
     }
 
@@ -193,7 +201,7 @@ final class HoeffdingTree {
     }
 
     void write(DataOutputStream out) throws IOException {
-        out.writeInt(rowsSinceTidying);
+        out.writeInt(streak); out.writeInt(rowsSinceTidying);
         out.writeBoolean(lacksNodes);
         out.writeBoolean(lacksTables);
         write(root, out);
@@ -202,16 +210,23 @@ final class HoeffdingTree {
     /** @param adaptive whether nodes may have monitors and alternates */
     void read(ByteBuffer in, boolean adaptive) {
         clear();
-        rowsSinceTidying = Checked.readInt(in, 0, MAX_NODES);
+        streak = Checked.readInt(in, -MAX_STREAK, MAX_STREAK); rowsSinceTidying = Checked.readInt(in, 0, MAX_NODES);
         lacksNodes = Checked.readFlag(in);
         lacksTables = Checked.readFlag(in);
         read(root, 0, adaptive, adaptive, in);
     }
 
-    private void learnAt(int leaf, int leafDepth, int spared, int[] keys, int label, int weight) {
+    private int newLeaf() { int leaf = nodes.take(); set(leaf, LATEST, OnlineLearner.NO_LABEL); return leaf; }
+
+private void learnAt(int leaf, int leafDepth, int spared, int[] keys, int label, int weight) {
         int[] cells = nodes.cells;
         boolean mistake = labelOf(leaf) != label;
-        cells[leaf + PROMISE] = Math.clamp(cells[leaf + PROMISE], 1, MAX_NODES) + (mistake ? 1 : 0);
+        if (cells[leaf + LATEST] != OnlineLearner.NO_LABEL) {
+int gain = (cells[leaf + LATEST] == label ? 1 : 0) - (mistake ? 0 : 1);
+streak = Math.max(-MAX_STREAK, Math.min(streak + gain, MAX_STREAK));
+}
+cells[leaf + LATEST] = label;
+cells[leaf + PROMISE] = Math.clamp(cells[leaf + PROMISE], 1, MAX_NODES) + (mistake ? 1 : 0);
         cells[leaf + LABELS] = labels.add(cells[leaf + LABELS], label, weight);
         int table = cells[leaf + TABLE];
         if (table == NONE) {
@@ -225,13 +240,13 @@ final class HoeffdingTree {
         if (table == NONE || !histograms.add(table, keys, label, weight)) {
             lacksTables = true;
         } else if (histograms.takeAttempt(table) && leafDepth < MAX_DEPTH && search.finds(table)) {
-            split(leaf, spared);
+            split(leaf, spared, keys, label);
         } else if (histograms.isSpent(table)) {
             closeTable(leaf);
         }
     }
 
-    private void split(int leaf, int spared) {
+    private void split(int leaf, int spared, int[] keys, int label) {
 
         if (nodes.room() < 2 + spared || labels.pool.room() < 2 * search.labels() + spared) {
             lacksNodes = true;
@@ -239,14 +254,13 @@ final class HoeffdingTree {
             return;
         }
         for (int side = LEFT; side <= RIGHT; side++) {
-            int child = nodes.take();
-            set(child, LABELS, search.labelsOfSide(side == RIGHT, labels));
+            int child = newLeaf(); set(child, LABELS, search.labelsOfSide(side == RIGHT, labels));
             set(child, PROMISE, 1);
             set(leaf, side, child);
         }
         set(leaf, FEATURE, search.feature());
         set(leaf, THRESHOLD, search.threshold());
-        empty(leaf);
+        set(child(leaf, keys), LATEST, label); empty(leaf);
     }
 
     /** Makes room: by pruning if nodes have run out, and by closing the tables of leaves that err less than most if tables have. */
@@ -310,7 +324,7 @@ final class HoeffdingTree {
             if (cells[node + TABLE] != NONE && histograms.sheetOf(cells[node + TABLE], label) != NONE) {
                 closeTable(node);
             }
-            cells[node + LABELS] = labels.remove(cells[node + LABELS], label);
+            if (cells[node + LATEST] == label) { cells[node + LATEST] = OnlineLearner.NO_LABEL; } cells[node + LABELS] = labels.remove(cells[node + LABELS], label);
             return cells[node + LABELS] == NONE;
         }
         dropAlternate(node);
@@ -382,7 +396,7 @@ final class HoeffdingTree {
     private void copy(int node, float say, SharingTree.Builder copy) {
         int[] cells = nodes.cells;
         if (isLeaf(node)) {
-            labels.copyVotes(cells[node + LABELS], say, copy);
+            vote(node, say, copy);
             copy.endLeaf();
         } else {
             int split = copy.beginSplit(cells[node + FEATURE], FloatKeys.value(cells[node + THRESHOLD]));
@@ -400,7 +414,7 @@ final class HoeffdingTree {
         }
         out.writeBoolean(isLeaf(node));
         if (isLeaf(node)) {
-            out.writeInt(cells[node + PROMISE]);
+            out.writeInt(cells[node + LATEST]); out.writeInt(cells[node + PROMISE]);
             labels.write(cells[node + LABELS], out);
             out.writeBoolean(cells[node + TABLE] != NONE);
             if (cells[node + TABLE] != NONE) {
@@ -422,7 +436,7 @@ final class HoeffdingTree {
             monitor(node).read(in);
         }
         if (Checked.readFlag(in)) {
-            set(node, PROMISE, Checked.readInt(in, 0, MAX_NODES + 1));
+            set(node, LATEST, Checked.readInt(in, OnlineLearner.NO_LABEL, OnlineLearner.MAX_LABELS - 1)); set(node, PROMISE, Checked.readInt(in, 0, MAX_NODES + 1));
             set(node, LABELS, labels.read(in));
             set(node, TABLE, Checked.readFlag(in) ? histograms.read(in) : NONE);
             return;

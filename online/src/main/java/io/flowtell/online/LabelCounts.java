@@ -1,5 +1,6 @@
 package io.flowtell.online;
 
+import io.flowtell.inference.Votes;
 import static io.flowtell.online.Pool.NONE;
 
 import io.flowtell.inference.Ballot;
@@ -13,18 +14,18 @@ import java.util.BitSet;
 final class LabelCounts {
     static final int INTS = 3;
 
-    private static final int NEXT = 0;
+    /** The sum at which a list's weights are halved, so that old rows fade and no count overflows. */
+ private static final int MEMORY = 1024;
+
+private static final int NEXT = 0;
     private static final int LABEL = 1;
     private static final int WEIGHT = 2;
 
     final Pool pool;
 
-    private final int memory;
-
-    /** @param memory the sum at which a list's weights are halved */
-    LabelCounts(int capacity, int memory) {
+    LabelCounts(int capacity) {
         pool = new Pool(INTS, capacity);
-        this.memory = memory;
+        
     }
 
     int heaviest(int list) {
@@ -53,7 +54,7 @@ final class LabelCounts {
         cells[entry + WEIGHT] += weight;
         int head = list == NONE ? entry : list;
         promote(head, entry);
-        if (total >= memory) {
+        if (total >= MEMORY) {
             halve(head);
         }
         return head;
@@ -95,21 +96,18 @@ final class LabelCounts {
         }
     }
 
-    /** Shares a tree's say among the labels, by their weights. */
-    void vote(int list, float say, Ballot ballot) {
+    /** Shares a say among the labels by their weights, and gives one of them a bonus. */
+    void vote(int list, float say, int favourite, float bonus, Votes votes) {
         int[] cells = pool.cells;
-        float unit = unit(list, say);
+        // From 1, so that a leaf that has seen little says less.
+        int total = 1;
         for (int at = list; at != NONE; at = cells[at + NEXT]) {
-            ballot.add(cells[at + LABEL], unit * cells[at + WEIGHT]);
+            total += cells[at + WEIGHT];
         }
-    }
-
-    /** Hands over the votes that {@link #vote} casts. */
-    void copyVotes(int list, float say, SharingTree.Builder copy) {
-        int[] cells = pool.cells;
-        float unit = unit(list, say);
+        float unit = say / total;
         for (int at = list; at != NONE; at = cells[at + NEXT]) {
-            copy.addVote(cells[at + LABEL], unit * cells[at + WEIGHT]);
+            int label = cells[at + LABEL];
+            votes.add(label, unit * cells[at + WEIGHT] + (label == favourite ? bonus : 0));
         }
     }
 
@@ -125,7 +123,7 @@ final class LabelCounts {
         BitSet seen = new BitSet();
         int list = NONE;
         int last = NONE;
-        for (int weight; (weight = Checked.readInt(in, 0, Histograms.MAX_WEIGHT + memory)) > 0; ) {
+        for (int weight; (weight = Checked.readInt(in, 0, Histograms.MAX_WEIGHT + MEMORY)) > 0; ) {
             int label = Checked.readLabel(in);
             Checked.require(!seen.get(label));
             seen.set(label);
@@ -133,19 +131,9 @@ final class LabelCounts {
             pool.cells[last + LABEL] = label;
             pool.cells[last + WEIGHT] = weight;
             list = list == NONE ? last : list;
-            promote(list, last);
+            
         }
         return list;
-    }
-
-    /** The vote for a weight of 1. The 1 that is added makes a leaf that has seen little say less. */
-    private float unit(int list, float say) {
-        int[] cells = pool.cells;
-        int total = 1;
-        for (int at = list; at != NONE; at = cells[at + NEXT]) {
-            total += cells[at + WEIGHT];
-        }
-        return say / total;
     }
 
     private int releaseFirst(int list) {
@@ -171,11 +159,10 @@ final class LabelCounts {
         return lightest;
     }
 
-    /** Swaps an entry with the first if it is heavier, or as heavy with a lower label, which is how a {@link Ballot} settles ties. */
+    /** Swaps an entry with the first if it is heavier. */
     private void promote(int list, int entry) {
         int[] cells = pool.cells;
-        int lead = cells[entry + WEIGHT] - cells[list + WEIGHT];
-        if (lead > 0 || (lead == 0 && cells[entry + LABEL] < cells[list + LABEL])) {
+        if (cells[entry + WEIGHT] > cells[list + WEIGHT]) {
             for (int part = LABEL; part <= WEIGHT; part++) {
                 int held = cells[list + part];
                 cells[list + part] = cells[entry + part];
@@ -184,10 +171,10 @@ final class LabelCounts {
         }
     }
 
-    /** Labels that are left without weight go. The first is rounded up, so that it stays ahead. */
+    /** Labels that are left without weight go.  The first stays. */
     private void halve(int list) {
         int[] cells = pool.cells;
-        cells[list + WEIGHT] = cells[list + WEIGHT] / 2 + 1;
+        cells[list + WEIGHT] = Math.ceilDiv(cells[list + WEIGHT], 2);
         for (int before = list, at; (at = cells[before + NEXT]) != NONE; ) {
             cells[at + WEIGHT] /= 2;
             if (cells[at + WEIGHT] == 0) {

@@ -52,9 +52,9 @@ public record LearnerSettings(OnlineMethod method, int trees, long seed) {
             throw new IllegalArgumentException("an online learner needs from 1 to " + MAX_FEATURES + " features");
         }
         return switch (method) {
-            case ARF -> Bagging.adaptiveForest(features, trees, seed, bytes);
-            case HAT -> new AdaptiveTree(features, seed, bytes);
-            case OZABAG -> Bagging.oza(features, trees, seed, bytes);
+            case ARF -> TreeLearner.adaptiveForest(features, trees, seed, bytes);
+            case HAT -> TreeLearner.adaptiveTree(features, seed, bytes);
+            case OZABAG -> TreeLearner.oza(features, trees, seed, bytes);
             case KNN -> new NeighbourWindow(features, bytes);
         };
     }

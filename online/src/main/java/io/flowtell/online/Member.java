@@ -6,8 +6,8 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 
-/** One tree of a {@link Bagging}, with a full say in its vote. */
-sealed class Member permits AdaptiveMember {
+/** One tree of a {@link TreeLearner}, with a full say in its vote. */
+sealed class Member permits AdaptiveMember, BranchingMember {
     HoeffdingTree tree;
 
     /** Where the row of the last {@link #vote} came to. */
@@ -31,8 +31,12 @@ sealed class Member permits AdaptiveMember {
         return 1;
     }
 
-    /** Learns the row that it has just voted on, and returns whether that made it replace its tree. */
-    boolean learn(int[] keys, int label, int weight) {
+    /**
+ * Learns the row that it has just voted on, and returns whether that made it replace its tree or a branch.
+ *
+ * @param telling whether the row counts as evidence of drift
+ */
+    boolean learn(int[] keys, int label, int weight, boolean telling) {
         if (weight > 0) {
             tree.learn(leaf, keys, label, weight);
         }

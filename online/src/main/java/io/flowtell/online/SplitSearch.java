@@ -18,9 +18,14 @@ final class SplitSearch {
             .mapToDouble(n -> n == 0 ? 0 : n * StrictMath.log(n))
             .toArray();
 
-    private final Histograms histograms;
+    private static final double DELTA = 0.01;
+
+/** The Hoeffding bound for a weight of 1, in nats. A split in two gains at most ln 2, however many labels there are. */
+private static final double BOUND = StrictMath.log(2) * Math.sqrt(StrictMath.log(1 / DELTA) / 2);
+
+private final Histograms histograms;
     private final int watched;
-    private final double halfSurprise;
+    
 
     /** For the cut after each bin, the sum of n ln n over both sides' labels. */
     private final double[] purities = new double[BINS];
@@ -36,7 +41,7 @@ final class SplitSearch {
     SplitSearch(Histograms histograms, Growth growth) {
         this.histograms = histograms;
         watched = growth.watched();
-        halfSurprise = -StrictMath.log(growth.delta()) / 2;
+        
     }
 
     /** Whether the table's best split gains more than chance explains. The other methods then describe that split. */
@@ -52,8 +57,8 @@ final class SplitSearch {
         if (labels < 2) {
             return false;
         }
-        double range = N_LOG_N[2] / 2;
-        double enough = entropy - range * Math.sqrt(halfSurprise * total);
+        
+        double enough = entropy - BOUND * Math.sqrt(total);
         leastEntropy = enough;
         for (int index = 0; enough > 0 && index < watched; index++) {
             searchColumn(index);

@@ -11,38 +11,49 @@ import java.util.Objects;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 
-/**
- * Online bagging (Oza, 2005): each member learns each row with a weight drawn from a Poisson distribution. With
- * {@link AdaptiveMember}s it is the Adaptive Random Forest (Gomes et al., 2017).
+/** One or more trees that vote. The kind of {@link Member}, and the weights that rows are learnt with, make the method. */
+final class TreeLearner implements Learner {
+    /**
+ * Of consecutive rows with one label, only so many are shown to drift detectors. Flows come in bursts from one application,
+ * and a burst of a hard label would pass for drift, and cost the trees all that they know of the others.
  */
-final class Bagging implements Learner {
-    private final int features;
+private static final int TELLING_ROWS_OF_RUN = 4;
+
+private final int features;
     private final Dice dice;
     private final byte[] weights;
     private final Member[] members;
     private final RowKeys rowKeys;
     private final Ballot ballot = new Ballot(MAX_LABELS);
-    private long drifts;
+    private long drifts; private int runLabel = NO_LABEL; private int repeats;
 
-    private Bagging(int features, Dice dice, double meanWeight, int trees, IntFunction<Member> newMember) {
+    private TreeLearner(int features, Dice dice, byte[] weights, int trees, IntFunction<Member> newMember) {
         this.features = features;
         this.dice = dice;
-        weights = Dice.poisson(meanWeight);
+        this.weights = weights;
         members = new Member[trees];
         Arrays.setAll(members, newMember);
         rowKeys = new RowKeys(features);
     }
 
-    static Bagging oza(int features, int trees, long seed, long bytes) {
+    /** The Hoeffding Adaptive Tree (Bifet and Gavaldà, 2009). */
+static TreeLearner adaptiveTree(int features, long seed, long bytes) {
+Dice dice = new Dice(seed);
+return new TreeLearner(features, dice, new byte[] {1}, 1, _ -> new BranchingMember(Growth.plain(features, bytes), dice));
+}
+
+/** Online bagging (Oza, 2005). */
+static TreeLearner oza(int features, int trees, long seed, long bytes) {
         Dice dice = new Dice(seed);
         Growth growth = Growth.plain(features, bytes / trees);
-        return new Bagging(features, dice, 1, trees, _ -> new Member(growth, dice));
+        return new TreeLearner(features, dice, Dice.poisson(1), trees, _ -> new Member(growth, dice));
     }
 
-    static Bagging adaptiveForest(int features, int trees, long seed, long bytes) {
+    /** The Adaptive Random Forest (Gomes et al., 2017). */
+static TreeLearner adaptiveForest(int features, int trees, long seed, long bytes) {
         Dice dice = new Dice(seed);
         Growth growth = Growth.randomised(features, bytes / trees / 2);
-        return new Bagging(features, dice, 6, trees, _ -> new AdaptiveMember(growth, dice));
+        return new TreeLearner(features, dice, Dice.poisson(6), trees, _ -> new AdaptiveMember(growth, dice));
     }
 
     @Override
@@ -55,8 +66,10 @@ final class Bagging implements Learner {
         Objects.checkIndex(label, MAX_LABELS);
         int[] keys = rowKeys.of(row);
         int predicted = poll(keys);
-        for (Member member : members) {
-            if (member.learn(keys, label, dice.draw(weights))) {
+        repeats = label == runLabel ? Math.min(repeats + 1, TELLING_ROWS_OF_RUN) : 0;
+runLabel = label;
+for (Member member : members) {
+            if (member.learn(keys, label, dice.draw(weights), repeats < TELLING_ROWS_OF_RUN)) {
                 drifts++;
             }
         }
@@ -64,7 +77,7 @@ final class Bagging implements Learner {
     }
 
     @Override
-    public void forget(int label) {
+    public void forget(int label) { runLabel = label == runLabel ? NO_LABEL : runLabel;
         for (Member member : members) {
             member.forget(label);
         }
@@ -85,7 +98,7 @@ final class Bagging implements Learner {
     public void write(DataOutputStream out) throws IOException {
         out.writeInt(members.length);
         dice.write(out);
-        out.writeLong(drifts);
+        out.writeLong(drifts); out.writeInt(runLabel); out.writeInt(repeats);
         for (Member member : members) {
             member.write(out);
         }
@@ -95,7 +108,7 @@ final class Bagging implements Learner {
     public void read(ByteBuffer in) {
         Checked.require(in.getInt() == members.length);
         dice.read(in);
-        drifts = Checked.readTally(in);
+        drifts = Checked.readTally(in); runLabel = Checked.readInt(in, NO_LABEL, MAX_LABELS - 1); repeats = Checked.readInt(in, 0, TELLING_ROWS_OF_RUN);
         for (Member member : members) {
             member.read(in);
         }
