@@ -154,7 +154,7 @@ public final class Student {
                 Feature.areOfRecords(features) || partialRows >= LEAST_PARTIAL_ROWS,
                 List.of(classifier),
                 Validation.none(
-                        String.format(Locale.ROOT, "learnt from a stream of %,d flows", rows()),
+                        String.format(Locale.ROOT, "nothing: it was learnt from a stream of %,d flows", rows()),
                         labels.size(),
                         List.of()));
     }
