@@ -260,9 +260,11 @@ public final class EvaluationPage {
     private DomContent notes() {
         List<String> notes = new ArrayList<>(model.validation().notes());
         notes.removeAll(evaluation.shortcuts());
-        notes.addFirst(
-                "Training expected a weighted F1 of " + score(model.best().f1()) + ", validated on "
-                        + model.validation().method());
+        notes.addFirst((Double.isNaN(model.best().f1())
+                        ? "Validated on "
+                        : "Training expected a weighted F1 of "
+                                + score(model.best().f1()) + ", validated on ")
+                + model.validation().method());
 
         return Page.card(
                 "notes",
