@@ -5,8 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Trees whose leaves share their votes among classes. The class with the most votes wins, and its part is the confidence. */
 public final class Forest implements Predictor {
+    // Fitted to forests of 10 trees with 30 to 3,500 leaves each. A lone row costs a descent as much as eight do.
     private static final double NS_PER_LEVEL = 3.5;
-    private static final double WALK_NS_PER_LEVEL = 8;
+    private static final double LONE_NS_PER_LEVEL = 14;
     private static final double NS_PER_VOTE = 4;
     private static final double NS_PER_FEATURE = 2;
     private static final double NS_PER_ROW = 15;
@@ -43,7 +44,7 @@ public final class Forest implements Predictor {
 
     @Override
     public double estimateNs(int rows) {
-        double levelNs = rows < TreeScorer.MIN_LANE_ROWS ? WALK_NS_PER_LEVEL : NS_PER_LEVEL;
+        double levelNs = rows < TreeScorer.MIN_LANE_ROWS ? LONE_NS_PER_LEVEL : NS_PER_LEVEL;
         double rowNs = NS_PER_ROW + featureCount * NS_PER_FEATURE;
         for (SharingTree tree : trees) {
             int levels = Integer.SIZE - Integer.numberOfLeadingZeros(tree.leafCount());

@@ -75,7 +75,7 @@ class VotingTreeCodecTest {
         return ByteBuffer.wrap(bytes.toByteArray());
     }
 
-    private static ByteBuffer bytes(int[] words) {
+    static ByteBuffer bytes(int[] words) {
         ByteBuffer bytes = ByteBuffer.allocate(words.length * Integer.BYTES);
         bytes.asIntBuffer().put(words);
         return bytes;

@@ -33,7 +33,7 @@ final class NeighbourWindow implements Learner {
     NeighbourWindow(int features, long bytes) {
         if (bytesFor(features) > bytes) {
             throw new IllegalArgumentException(WINDOW + " rows of " + features + " features do not fit in a learner's "
-                    + (LearnerSettings.MAX_BYTES >> 20) + " MB; use fewer features, or trees");
+                    + (LearnerSettings.MAX_BYTES >> 20) + " MB; use fewer features, or a method of trees");
         }
         positions = new float[features][WINDOW];
         lows = new float[features];
