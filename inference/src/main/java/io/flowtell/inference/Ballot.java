@@ -26,7 +26,8 @@ public final class Ballot implements Votes {
     }
 
     /** Takes a vote that is finite, and not negative. */
-    @Override public void add(int classIndex, float vote) {
+    @Override
+    public void add(int classIndex, float vote) {
         float sum = votes[classIndex] + vote;
         votes[classIndex] = sum;
         total += vote;

@@ -89,7 +89,8 @@ public final class SharingTree {
         }
 
         /** Takes a vote above 0, and at most 1. */
-        @Override public void add(int classIndex, float vote) {
+        @Override
+        public void add(int classIndex, float vote) {
             classes[voteCount] = classIndex;
             votes[voteCount++] = vote;
         }

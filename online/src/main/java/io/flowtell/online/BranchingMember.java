@@ -1,7 +1,8 @@
 package io.flowtell.online;
 
-import java.nio.ByteBuffer;
 import static io.flowtell.online.Pool.NONE;
+
+import java.nio.ByteBuffer;
 
 /**
  * A Hoeffding Adaptive Tree. Each split watches the mistakes below it. When they rise it grows an alternate subtree, which

@@ -1,11 +1,10 @@
 package io.flowtell.online;
 
-import io.flowtell.inference.Votes;
 import static io.flowtell.online.Pool.NONE;
 
-import io.flowtell.inference.Ballot;
 import io.flowtell.inference.FloatKeys;
 import io.flowtell.inference.SharingTree;
+import io.flowtell.inference.Votes;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -24,7 +23,8 @@ final class HoeffdingTree {
     private static final int PERCENT_FOR_NODES = 10;
     private static final int PERCENT_FOR_LABELS = 10;
     private static final int LEAST_ROWS_BETWEEN_TIDYING = 256;
-    private static final int MAX_STREAK = 32; private static final double MONITOR_DELTA = 0.002;
+    private static final int MAX_STREAK = 32;
+    private static final double MONITOR_DELTA = 0.002;
 
     // A split. A leaf has no LEFT.
     private static final int FEATURE = 0;
@@ -40,9 +40,9 @@ final class HoeffdingTree {
     private static final int PROMISE = 7;
 
     /** The label of a leaf's latest row, or NO_LABEL. */
-private static final int LATEST = FEATURE;
+    private static final int LATEST = FEATURE;
 
-private static final int NODE_INTS = 8;
+    private static final int NODE_INTS = 8;
 
     private final Growth growth;
     private final Dice dice;
@@ -60,8 +60,8 @@ private static final int NODE_INTS = 8;
     private boolean lacksNodes;
     private boolean lacksTables;
 
-/** How much more often, lately, a leaf's latest label came again than its heaviest. */
-private int streak;
+    /** How much more often, lately, a leaf's latest label came again than its heaviest. */
+    private int streak;
 
     /** Of the leaf that {@link #leafOf} found last, below the node where it began. */
     private int depth;
@@ -74,7 +74,8 @@ private int streak;
         search = new SplitSearch(histograms, growth);
         nodes = new Pool(NODE_INTS, Math.min(MAX_NODES, growth.fitting(PERCENT_FOR_NODES, NODE_INTS)));
         labels = new LabelCounts(growth.fitting(PERCENT_FOR_LABELS, LabelCounts.INTS));
-        reserve = nodes.room() / 8; root = newLeaf();
+        reserve = nodes.room() / 8;
+        root = newLeaf();
     }
 
     /** Back to one empty leaf, without monitors. It keeps its arrays. */
@@ -84,7 +85,9 @@ private int streak;
         histograms.tables.clear();
         histograms.sheets.clear();
         Arrays.fill(monitors, null);
-        root = newLeaf(); streak = 0; rowsSinceTidying = 0;
+        root = newLeaf();
+        streak = 0;
+        rowsSinceTidying = 0;
         lacksNodes = false;
         lacksTables = false;
     }
@@ -119,12 +122,14 @@ private int streak;
     }
 
     void vote(int leaf, float say, Votes votes) {
-float bonus = streak > 0 ? say * growth.recency() : 0;
+        float bonus = streak > 0 ? say * growth.recency() : 0;
         labels.vote(nodes.cells[leaf + LABELS], say - bonus, nodes.cells[leaf + LATEST], bonus, votes);
     }
 
     /** Learns a row at the leaf that {@link #leafOf} has just found from the root. Other nodes may move. */
-    void learn(int leaf, int[] keys, int label, int weight) { learn(leaf, depth, keys, label, weight); }
+    void learn(int leaf, int[] keys, int label, int weight) {
+        learn(leaf, depth, keys, label, weight);
+    }
 
     void learn(int leaf, int leafDepth, int[] keys, int label, int weight) {
         learnAt(leaf, leafDepth, reserve, keys, label, weight);
@@ -201,7 +206,8 @@ float bonus = streak > 0 ? say * growth.recency() : 0;
     }
 
     void write(DataOutputStream out) throws IOException {
-        out.writeInt(streak); out.writeInt(rowsSinceTidying);
+        out.writeInt(streak);
+        out.writeInt(rowsSinceTidying);
         out.writeBoolean(lacksNodes);
         out.writeBoolean(lacksTables);
         write(root, out);
@@ -210,23 +216,28 @@ float bonus = streak > 0 ? say * growth.recency() : 0;
     /** @param adaptive whether nodes may have monitors and alternates */
     void read(ByteBuffer in, boolean adaptive) {
         clear();
-        streak = Checked.readInt(in, -MAX_STREAK, MAX_STREAK); rowsSinceTidying = Checked.readInt(in, 0, MAX_NODES);
+        streak = Checked.readInt(in, -MAX_STREAK, MAX_STREAK);
+        rowsSinceTidying = Checked.readInt(in, 0, MAX_NODES);
         lacksNodes = Checked.readFlag(in);
         lacksTables = Checked.readFlag(in);
         read(root, 0, adaptive, adaptive, in);
     }
 
-    private int newLeaf() { int leaf = nodes.take(); set(leaf, LATEST, OnlineLearner.NO_LABEL); return leaf; }
+    private int newLeaf() {
+        int leaf = nodes.take();
+        set(leaf, LATEST, OnlineLearner.NO_LABEL);
+        return leaf;
+    }
 
-private void learnAt(int leaf, int leafDepth, int spared, int[] keys, int label, int weight) {
+    private void learnAt(int leaf, int leafDepth, int spared, int[] keys, int label, int weight) {
         int[] cells = nodes.cells;
         boolean mistake = labelOf(leaf) != label;
         if (cells[leaf + LATEST] != OnlineLearner.NO_LABEL) {
-int gain = (cells[leaf + LATEST] == label ? 1 : 0) - (mistake ? 0 : 1);
-streak = Math.max(-MAX_STREAK, Math.min(streak + gain, MAX_STREAK));
-}
-cells[leaf + LATEST] = label;
-cells[leaf + PROMISE] = Math.clamp(cells[leaf + PROMISE], 1, MAX_NODES) + (mistake ? 1 : 0);
+            int gain = (cells[leaf + LATEST] == label ? 1 : 0) - (mistake ? 0 : 1);
+            streak = Math.max(-MAX_STREAK, Math.min(streak + gain, MAX_STREAK));
+        }
+        cells[leaf + LATEST] = label;
+        cells[leaf + PROMISE] = Math.clamp(cells[leaf + PROMISE], 1, MAX_NODES) + (mistake ? 1 : 0);
         cells[leaf + LABELS] = labels.add(cells[leaf + LABELS], label, weight);
         int table = cells[leaf + TABLE];
         if (table == NONE) {
@@ -254,13 +265,15 @@ cells[leaf + PROMISE] = Math.clamp(cells[leaf + PROMISE], 1, MAX_NODES) + (mista
             return;
         }
         for (int side = LEFT; side <= RIGHT; side++) {
-            int child = newLeaf(); set(child, LABELS, search.labelsOfSide(side == RIGHT, labels));
+            int child = newLeaf();
+            set(child, LABELS, search.labelsOfSide(side == RIGHT, labels));
             set(child, PROMISE, 1);
             set(leaf, side, child);
         }
         set(leaf, FEATURE, search.feature());
         set(leaf, THRESHOLD, search.threshold());
-        set(child(leaf, keys), LATEST, label); empty(leaf);
+        set(child(leaf, keys), LATEST, label);
+        empty(leaf);
     }
 
     /** Makes room: by pruning if nodes have run out, and by closing the tables of leaves that err less than most if tables have. */
@@ -324,7 +337,10 @@ cells[leaf + PROMISE] = Math.clamp(cells[leaf + PROMISE], 1, MAX_NODES) + (mista
             if (cells[node + TABLE] != NONE && histograms.sheetOf(cells[node + TABLE], label) != NONE) {
                 closeTable(node);
             }
-            if (cells[node + LATEST] == label) { cells[node + LATEST] = OnlineLearner.NO_LABEL; } cells[node + LABELS] = labels.remove(cells[node + LABELS], label);
+            if (cells[node + LATEST] == label) {
+                cells[node + LATEST] = OnlineLearner.NO_LABEL;
+            }
+            cells[node + LABELS] = labels.remove(cells[node + LABELS], label);
             return cells[node + LABELS] == NONE;
         }
         dropAlternate(node);
@@ -414,7 +430,8 @@ cells[leaf + PROMISE] = Math.clamp(cells[leaf + PROMISE], 1, MAX_NODES) + (mista
         }
         out.writeBoolean(isLeaf(node));
         if (isLeaf(node)) {
-            out.writeInt(cells[node + LATEST]); out.writeInt(cells[node + PROMISE]);
+            out.writeInt(cells[node + LATEST]);
+            out.writeInt(cells[node + PROMISE]);
             labels.write(cells[node + LABELS], out);
             out.writeBoolean(cells[node + TABLE] != NONE);
             if (cells[node + TABLE] != NONE) {
@@ -436,7 +453,8 @@ cells[leaf + PROMISE] = Math.clamp(cells[leaf + PROMISE], 1, MAX_NODES) + (mista
             monitor(node).read(in);
         }
         if (Checked.readFlag(in)) {
-            set(node, LATEST, Checked.readInt(in, OnlineLearner.NO_LABEL, OnlineLearner.MAX_LABELS - 1)); set(node, PROMISE, Checked.readInt(in, 0, MAX_NODES + 1));
+            set(node, LATEST, Checked.readInt(in, OnlineLearner.NO_LABEL, OnlineLearner.MAX_LABELS - 1));
+            set(node, PROMISE, Checked.readInt(in, 0, MAX_NODES + 1));
             set(node, LABELS, labels.read(in));
             set(node, TABLE, Checked.readFlag(in) ? histograms.read(in) : NONE);
             return;

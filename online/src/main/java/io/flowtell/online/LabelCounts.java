@@ -1,10 +1,8 @@
 package io.flowtell.online;
 
-import io.flowtell.inference.Votes;
 import static io.flowtell.online.Pool.NONE;
 
-import io.flowtell.inference.Ballot;
-import io.flowtell.inference.SharingTree;
+import io.flowtell.inference.Votes;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -15,9 +13,9 @@ final class LabelCounts {
     static final int INTS = 3;
 
     /** The sum at which a list's weights are halved, so that old rows fade and no count overflows. */
- private static final int MEMORY = 1024;
+    private static final int MEMORY = 1024;
 
-private static final int NEXT = 0;
+    private static final int NEXT = 0;
     private static final int LABEL = 1;
     private static final int WEIGHT = 2;
 
@@ -25,7 +23,6 @@ private static final int NEXT = 0;
 
     LabelCounts(int capacity) {
         pool = new Pool(INTS, capacity);
-        
     }
 
     int heaviest(int list) {
@@ -131,7 +128,6 @@ private static final int NEXT = 0;
             pool.cells[last + LABEL] = label;
             pool.cells[last + WEIGHT] = weight;
             list = list == NONE ? last : list;
-            
         }
         return list;
     }

@@ -32,10 +32,10 @@ sealed class Member permits AdaptiveMember, BranchingMember {
     }
 
     /**
- * Learns the row that it has just voted on, and returns whether that made it replace its tree or a branch.
- *
- * @param telling whether the row counts as evidence of drift
- */
+     * Learns the row that it has just voted on, and returns whether that made it replace its tree or a branch.
+     *
+     * @param telling whether the row counts as evidence of drift
+     */
     boolean learn(int[] keys, int label, int weight, boolean telling) {
         if (weight > 0) {
             tree.learn(leaf, keys, label, weight);

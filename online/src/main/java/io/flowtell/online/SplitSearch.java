@@ -20,12 +20,11 @@ final class SplitSearch {
 
     private static final double DELTA = 0.01;
 
-/** The Hoeffding bound for a weight of 1, in nats. A split in two gains at most ln 2, however many labels there are. */
-private static final double BOUND = StrictMath.log(2) * Math.sqrt(StrictMath.log(1 / DELTA) / 2);
+    /** The Hoeffding bound for a weight of 1, in nats. A split in two gains at most ln 2, however many labels there are. */
+    private static final double BOUND = StrictMath.log(2) * Math.sqrt(StrictMath.log(1 / DELTA) / 2);
 
-private final Histograms histograms;
+    private final Histograms histograms;
     private final int watched;
-    
 
     /** For the cut after each bin, the sum of n ln n over both sides' labels. */
     private final double[] purities = new double[BINS];
@@ -41,7 +40,6 @@ private final Histograms histograms;
     SplitSearch(Histograms histograms, Growth growth) {
         this.histograms = histograms;
         watched = growth.watched();
-        
     }
 
     /** Whether the table's best split gains more than chance explains. The other methods then describe that split. */
@@ -57,7 +55,7 @@ private final Histograms histograms;
         if (labels < 2) {
             return false;
         }
-        
+
         double enough = entropy - BOUND * Math.sqrt(total);
         leastEntropy = enough;
         for (int index = 0; enough > 0 && index < watched; index++) {

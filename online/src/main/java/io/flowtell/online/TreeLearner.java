@@ -14,18 +14,20 @@ import java.util.stream.Stream;
 /** One or more trees that vote. The kind of {@link Member}, and the weights that rows are learnt with, make the method. */
 final class TreeLearner implements Learner {
     /**
- * Of consecutive rows with one label, only so many are shown to drift detectors. Flows come in bursts from one application,
- * and a burst of a hard label would pass for drift, and cost the trees all that they know of the others.
- */
-private static final int TELLING_ROWS_OF_RUN = 4;
+     * Of consecutive rows with one label, only so many are shown to drift detectors. Flows come in bursts from one application,
+     * and a burst of a hard label would pass for drift, and cost the trees all that they know of the others.
+     */
+    private static final int TELLING_ROWS_OF_RUN = 4;
 
-private final int features;
+    private final int features;
     private final Dice dice;
     private final byte[] weights;
     private final Member[] members;
     private final RowKeys rowKeys;
     private final Ballot ballot = new Ballot(MAX_LABELS);
-    private long drifts; private int runLabel = NO_LABEL; private int repeats;
+    private long drifts;
+    private int runLabel = NO_LABEL;
+    private int repeats;
 
     private TreeLearner(int features, Dice dice, byte[] weights, int trees, IntFunction<Member> newMember) {
         this.features = features;
@@ -37,20 +39,21 @@ private final int features;
     }
 
     /** The Hoeffding Adaptive Tree (Bifet and Gavaldà, 2009). */
-static TreeLearner adaptiveTree(int features, long seed, long bytes) {
-Dice dice = new Dice(seed);
-return new TreeLearner(features, dice, new byte[] {1}, 1, _ -> new BranchingMember(Growth.plain(features, bytes), dice));
-}
+    static TreeLearner adaptiveTree(int features, long seed, long bytes) {
+        Dice dice = new Dice(seed);
+        return new TreeLearner(
+                features, dice, new byte[] {1}, 1, _ -> new BranchingMember(Growth.plain(features, bytes), dice));
+    }
 
-/** Online bagging (Oza, 2005). */
-static TreeLearner oza(int features, int trees, long seed, long bytes) {
+    /** Online bagging (Oza, 2005). */
+    static TreeLearner oza(int features, int trees, long seed, long bytes) {
         Dice dice = new Dice(seed);
         Growth growth = Growth.plain(features, bytes / trees);
         return new TreeLearner(features, dice, Dice.poisson(1), trees, _ -> new Member(growth, dice));
     }
 
     /** The Adaptive Random Forest (Gomes et al., 2017). */
-static TreeLearner adaptiveForest(int features, int trees, long seed, long bytes) {
+    static TreeLearner adaptiveForest(int features, int trees, long seed, long bytes) {
         Dice dice = new Dice(seed);
         Growth growth = Growth.randomised(features, bytes / trees / 2);
         return new TreeLearner(features, dice, Dice.poisson(6), trees, _ -> new AdaptiveMember(growth, dice));
@@ -67,8 +70,8 @@ static TreeLearner adaptiveForest(int features, int trees, long seed, long bytes
         int[] keys = rowKeys.of(row);
         int predicted = poll(keys);
         repeats = label == runLabel ? Math.min(repeats + 1, TELLING_ROWS_OF_RUN) : 0;
-runLabel = label;
-for (Member member : members) {
+        runLabel = label;
+        for (Member member : members) {
             if (member.learn(keys, label, dice.draw(weights), repeats < TELLING_ROWS_OF_RUN)) {
                 drifts++;
             }
@@ -77,7 +80,8 @@ for (Member member : members) {
     }
 
     @Override
-    public void forget(int label) { runLabel = label == runLabel ? NO_LABEL : runLabel;
+    public void forget(int label) {
+        runLabel = label == runLabel ? NO_LABEL : runLabel;
         for (Member member : members) {
             member.forget(label);
         }
@@ -98,7 +102,9 @@ for (Member member : members) {
     public void write(DataOutputStream out) throws IOException {
         out.writeInt(members.length);
         dice.write(out);
-        out.writeLong(drifts); out.writeInt(runLabel); out.writeInt(repeats);
+        out.writeLong(drifts);
+        out.writeInt(runLabel);
+        out.writeInt(repeats);
         for (Member member : members) {
             member.write(out);
         }
@@ -108,7 +114,9 @@ for (Member member : members) {
     public void read(ByteBuffer in) {
         Checked.require(in.getInt() == members.length);
         dice.read(in);
-        drifts = Checked.readTally(in); runLabel = Checked.readInt(in, NO_LABEL, MAX_LABELS - 1); repeats = Checked.readInt(in, 0, TELLING_ROWS_OF_RUN);
+        drifts = Checked.readTally(in);
+        runLabel = Checked.readInt(in, NO_LABEL, MAX_LABELS - 1);
+        repeats = Checked.readInt(in, 0, TELLING_ROWS_OF_RUN);
         for (Member member : members) {
             member.read(in);
         }
