@@ -146,6 +146,8 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <!-- These tests mostly wait for processes, each in a folder and network namespaces of its own. -->
+            <forkCount>3</forkCount>
             <systemPropertyVariables>
               <flowtell.root>${flowtell.root}</flowtell.root>
             </systemPropertyVariables>
@@ -190,18 +192,6 @@
     </pluginManagement>
 
     <plugins>
-      <plugin>
-        <artifactId>maven-toolchains-plugin</artifactId>
-        <version>3.3.0</version>
-        <executions>
-          <execution>
-            <goals><goal>select-jdk-toolchain</goal></goals>
-            <configuration>
-              <version>[25,)</version>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
       <!-- Runs once, from the root, over every module. -->
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
@@ -300,6 +290,30 @@
                   <compilerArgs combine.children="append">
                     <arg>${errorprone} -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=io.flowtell</arg>
                   </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- Only where it has work, since the plugin is not marked as safe for the parallel build of scripts/test. -->
+    <profile>
+      <id>find-a-newer-jdk</id>
+      <activation>
+        <jdk>(,25)</jdk>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-toolchains-plugin</artifactId>
+            <version>3.3.0</version>
+            <executions>
+              <execution>
+                <goals><goal>select-jdk-toolchain</goal></goals>
+                <configuration>
+                  <version>[25,)</version>
                 </configuration>
               </execution>
             </executions>

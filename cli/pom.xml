@@ -10,6 +10,11 @@
   <artifactId>flowtell-cli</artifactId>
   <description>The flowtell command</description>
 
+  <properties>
+    <!-- Many of these tests wait on a clock, so two classes run at once. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.flowtell</groupId>

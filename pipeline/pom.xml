@@ -10,6 +10,11 @@
   <artifactId>flowtell-pipeline</artifactId>
   <description>The path from source to sinks, and the public Java API</description>
 
+  <properties>
+    <!-- Many of these tests wait on a clock, so two classes run at once. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.flowtell</groupId>

@@ -1,6 +1,5 @@
 package io.flowtell.cli;
 
-import static io.flowtell.capture.TestData.testdata;
 import static io.flowtell.cli.RoutedNetwork.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -112,8 +111,7 @@ abstract class InlineRig {
 
         /** @param wrapper a command that runs the launcher */
         Inline(List<String> wrapper, String... options) throws IOException {
-            ProcessBuilder builder = new ProcessBuilder(
-                            testdata("../flowtell").normalize().toString(), "inline", "-m", model.toString())
+            ProcessBuilder builder = new ProcessBuilder(Run.LAUNCHER, "inline", "-m", model.toString())
                     .directory(folder.toFile())
                     .redirectOutput(out.toFile())
                     .redirectError(err.toFile());

@@ -171,8 +171,7 @@ class LauncherIT {
     }
 
     private ProcessBuilder launcher(String... args) {
-        ProcessBuilder builder = new ProcessBuilder(
-                        testdata("../flowtell").normalize().toString())
+        ProcessBuilder builder = new ProcessBuilder(Run.LAUNCHER)
                 .directory(folder.toFile())
                 .redirectOutput(folder.resolve("out").toFile())
                 .redirectError(folder.resolve("err").toFile());

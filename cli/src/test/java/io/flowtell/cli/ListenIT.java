@@ -42,7 +42,7 @@ class ListenIT {
         Path model = FlowExportRig.model(folder.resolve("bytes.model"));
         Path rows = folder.resolve("rows.jsonl");
         FlowExportRig.Started listener = rig.start(
-                testdata("../flowtell"),
+                Run.LAUNCHER,
                 "classify",
                 "-m",
                 model,

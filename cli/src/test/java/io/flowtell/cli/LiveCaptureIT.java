@@ -1,6 +1,7 @@
 package io.flowtell.cli;
 
 import static io.flowtell.capture.TestData.testdata;
+import static io.flowtell.cli.Run.LAUNCHER;
 import static io.flowtell.cli.Run.flowtell;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -33,7 +34,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Captures from veth links between two network namespaces. The timeout only turns a hang into a failure. */
 @Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class LiveCaptureIT {
-    private static final String LAUNCHER = testdata("../flowtell").normalize().toString();
 
     /** A shell has its background jobs ignore SIGINT, and they hand that down. */
     private static final List<String> DEFAULT_SIGNALS = List.of("env", "--default-signal");

@@ -3,6 +3,7 @@ package io.flowtell.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.flowtell.capture.TestData;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.io.PrintWriter;
@@ -12,6 +13,9 @@ import java.util.stream.Stream;
 
 /** What one command line did. */
 record Run(int status, String out, String err) {
+    /** Spelt one way for all tests, since the launcher makes its AOT cache again whenever its path differs. */
+    static final String LAUNCHER = TestData.testdata("../flowtell").normalize().toString();
+
     static Run flowtell(Object... args) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         Run run = writingTo(out, args);
