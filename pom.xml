@@ -45,7 +45,8 @@
     <jmh.version>1.37</jmh.version>
     <jsoup.version>1.24.1</jsoup.version>
 
-    <argLine>--add-opens java.base/jdk.internal.misc=ALL-UNNAMED --add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED ${chronicle.flags}</argLine>
+    <argLine>--add-opens java.base/jdk.internal.misc=ALL-UNNAMED --add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED ${chronicle.flags} ${test.flags}</argLine>
+    <test.flags/>
     <chronicle.flags>--sun-misc-unsafe-memory-access=allow --add-opens java.base/java.lang=ALL-UNNAMED --add-opens java.base/java.lang.reflect=ALL-UNNAMED --add-opens java.base/sun.nio.ch=ALL-UNNAMED --add-opens java.base/jdk.internal.ref=ALL-UNNAMED --add-opens jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED</chronicle.flags>
     <jqwik.settings>
       jqwik.database=target/jqwik-database
