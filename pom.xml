@@ -45,7 +45,8 @@
     <jmh.version>1.37</jmh.version>
     <jsoup.version>1.24.1</jsoup.version>
 
-    <argLine>--add-opens java.base/jdk.internal.misc=ALL-UNNAMED --add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED ${chronicle.flags}</argLine>
+    <argLine>--add-opens java.base/jdk.internal.misc=ALL-UNNAMED --add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED ${chronicle.flags} ${test.flags}</argLine>
+    <test.flags/>
     <chronicle.flags>--sun-misc-unsafe-memory-access=allow --add-opens java.base/java.lang=ALL-UNNAMED --add-opens java.base/java.lang.reflect=ALL-UNNAMED --add-opens java.base/sun.nio.ch=ALL-UNNAMED --add-opens java.base/jdk.internal.ref=ALL-UNNAMED --add-opens jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED</chronicle.flags>
     <jqwik.settings>
       jqwik.database=target/jqwik-database
@@ -146,6 +147,8 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <!-- These tests mostly wait for processes, each in a folder and network namespaces of its own. -->
+            <forkCount>3</forkCount>
             <systemPropertyVariables>
               <flowtell.root>${flowtell.root}</flowtell.root>
             </systemPropertyVariables>
@@ -190,18 +193,6 @@
     </pluginManagement>
 
     <plugins>
-      <plugin>
-        <artifactId>maven-toolchains-plugin</artifactId>
-        <version>3.3.0</version>
-        <executions>
-          <execution>
-            <goals><goal>select-jdk-toolchain</goal></goals>
-            <configuration>
-              <version>[25,)</version>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
       <!-- Runs once, from the root, over every module. -->
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
@@ -300,6 +291,30 @@
                   <compilerArgs combine.children="append">
                     <arg>${errorprone} -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=io.flowtell</arg>
                   </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- Only where it has work, since the plugin is not marked as safe for the parallel build of scripts/test. -->
+    <profile>
+      <id>find-a-newer-jdk</id>
+      <activation>
+        <jdk>(,25)</jdk>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-toolchains-plugin</artifactId>
+            <version>3.3.0</version>
+            <executions>
+              <execution>
+                <goals><goal>select-jdk-toolchain</goal></goals>
+                <configuration>
+                  <version>[25,)</version>
                 </configuration>
               </execution>
             </executions>

@@ -1,11 +1,17 @@
 package io.flowtell.encoder;
 
-import static org.agrona.UnsafeApi.setMemory;
-import static org.agrona.UnsafeApi.putLong;
-import static org.agrona.UnsafeApi.getLong;
-import static org.agrona.UnsafeApi.getFloat;
 import static org.agrona.UnsafeApi.copyMemory;
+import static org.agrona.UnsafeApi.getFloat;
+import static org.agrona.UnsafeApi.getLong;
+import static org.agrona.UnsafeApi.putLong;
+import static org.agrona.UnsafeApi.setMemory;
+
+import io.flowtell.ringbuffer.MemoryBudget;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.SplittableRandom;
 import org.agrona.BitUtil;
+
 /**
  * The values of each client's latest flows, off-heap. All flows go into one ring, where each links to the one before it of its
  * client. So a client takes room only for the flows that it has had, and the oldest flows of all make room for new ones.

@@ -1,5 +1,8 @@
 package io.flowtell.encoder;
 
+import io.flowtell.ringbuffer.MemoryBudget;
+import java.util.List;
+
 /**
  * Gives each record of a flow its window: its own statistics and those of its client's records that ended before it. Training and
  * serving both read windows through it. It must get all flows of its clients, belongs to one thread, and allocates nothing for a flow.
@@ -12,7 +15,7 @@ public final class ClientWindows implements AutoCloseable {
 
     /** Takes each flow, in the order of their ends. */
     public interface Receiver {
-        /** @param window a value for each of the features; it and the flow are valid only during the call */
+        /** The window has a value for each of the features. It and the flow are valid only during the call. */
         void onWindow(Flow flow, float[] window);
     }
 
@@ -26,7 +29,7 @@ public final class ClientWindows implements AutoCloseable {
     private long completeNs = Long.MIN_VALUE;
     private long shortened;
 
-    /** @param memoryBytes at least {@link #LEAST_BYTES} */
+    /** It takes so many bytes, which must be at least {@link #LEAST_BYTES}. */
     public ClientWindows(List<Feature> features, long memoryBytes, Receiver receiver) {
         List<Feature> own = Feature.ofOneFlow(features);
         this.receiver = receiver;
@@ -54,13 +57,13 @@ public final class ClientWindows implements AutoCloseable {
     }
 
     /** In place of {@link #add}: gives the flow out at once, with the flows that came before it as its window, whatever their clients and times. */
-public void addInTurn(Flow flow, float[][] columns, int row) {
-held.add(flow, columns, row);
-Flow copy = held.remove();
-give(copy, histories.add(0, 0, 0, HeldRecords.valuesOf(copy)));
-}
+    public void addInTurn(Flow flow, float[][] columns, int row) {
+        held.add(flow, columns, row);
+        Flow copy = held.remove();
+        give(copy, histories.add(0, 0, 0, HeldRecords.valuesOf(copy)));
+    }
 
-/** As {@link FlowListener#onRecordsBefore}. */
+    /** As {@link FlowListener#onRecordsBefore}. */
     public void onRecordsBefore(long clockNs) {
         completeNs = clockNs;
     }
@@ -97,11 +100,14 @@ give(copy, histories.add(0, 0, 0, HeldRecords.valuesOf(copy)));
     private void releaseFirst() {
         Flow flow = held.remove();
         long high = flow.addressHigh(flow.client()) ^ (flow.isIpv6() ? Long.MIN_VALUE : 0);
-give(flow, histories.add(high, flow.addressLow(flow.client()), flow.lastTimestampNs(), HeldRecords.valuesOf(flow)));
-}
+        give(
+                flow,
+                histories.add(
+                        high, flow.addressLow(flow.client()), flow.lastTimestampNs(), HeldRecords.valuesOf(flow)));
+    }
 
-private void give(Flow flow, long numberInHistory) {
-shortened += histories.read(numberInHistory, steps) ? 0 : 1;
+    private void give(Flow flow, long numberInHistory) {
+        shortened += histories.read(numberInHistory, steps) ? 0 : 1;
         for (int feature = 0; feature < window.length; feature++) {
             window[feature] = steps[placeOfFeature[feature]];
         }

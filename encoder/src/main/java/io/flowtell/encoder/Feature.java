@@ -1,6 +1,7 @@
 package io.flowtell.encoder;
 
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,10 +14,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record Feature(Field field, int packet, int bit, String statistic) {
     /** The most flows of a client that a model reads. */
-public static final int MAX_WINDOW = 1000;
+    public static final int MAX_WINDOW = 1000;
 
-public Feature {
-int packets = field == Field.STATISTIC ? MAX_WINDOW : field.scope() == Field.Scope.FLOW ? 1 : FlowRules.MAX_PACKETS;
+    public Feature {
+        int packets =
+                field == Field.STATISTIC ? MAX_WINDOW : field.scope() == Field.Scope.FLOW ? 1 : FlowRules.MAX_PACKETS;
         int bits = field.scope() == Field.Scope.HEADER ? field.width() : 1;
         if (packet < 0 || packet >= packets || bit < 0 || bit >= bits) {
             throw new IllegalArgumentException(field.id() + " has no packet " + packet + " or bit " + bit);
@@ -35,32 +37,37 @@ int packets = field == Field.STATISTIC ? MAX_WINDOW : field.scope() == Field.Sco
     }
 
     /**
- * These statistics of a flow, then those of its client's flow before, and so on. Where the client has had fewer, they are NaN.
- *
- * @throws IllegalArgumentException if the length is out of range
- */
-public static List<Feature> window(List<Feature> statistics, int length) {
-if (length < 1 || length > MAX_WINDOW) {
-throw new IllegalArgumentException("the sequence length must be from 1 to " + MAX_WINDOW);
-}
-return IntStream.range(0, length).boxed().flatMap(back -> statistics.stream().map(own -> new Feature(own.field, back, 0, own.statistic))).toList();
-}
+     * These statistics of a flow, then those of its client's flow before, and so on. Where the client has had fewer, they are NaN.
+     *
+     * @throws IllegalArgumentException if the length is out of range
+     */
+    public static List<Feature> window(List<Feature> statistics, int length) {
+        if (length < 1 || length > MAX_WINDOW) {
+            throw new IllegalArgumentException("the sequence length must be from 1 to " + MAX_WINDOW);
+        }
+        return IntStream.range(0, length)
+                .boxed()
+                .flatMap(back -> statistics.stream().map(own -> new Feature(own.field, back, 0, own.statistic)))
+                .toList();
+    }
 
-/** Of how many flows of a client these are: more than 1 if they take {@link ClientWindows}. */
-public static int windowLength(List<Feature> features) {
-int length = 1;
-for (Feature feature : features) {
-length = Math.max(length, feature.field == Field.STATISTIC ? feature.packet + 1 : 1);
-}
-return length;
-}
+    /** Of how many flows of a client these are: more than 1 if they take {@link ClientWindows}. */
+    public static int windowLength(List<Feature> features) {
+        int length = 1;
+        for (Feature feature : features) {
+            length = Math.max(length, feature.field == Field.STATISTIC ? feature.packet + 1 : 1);
+        }
+        return length;
+    }
 
-/** What each flow must give for these to be read, of it or of a later flow of its client. */
-public static List<Feature> ofOneFlow(List<Feature> features) {
-return windowLength(features) == 1 ? features : features.stream().map(Feature::ofLatest).distinct().toList();
-}
+    /** What each flow must give for these to be read, of it or of a later flow of its client. */
+    public static List<Feature> ofOneFlow(List<Feature> features) {
+        return windowLength(features) == 1
+                ? features
+                : features.stream().map(Feature::ofLatest).distinct().toList();
+    }
 
-/** Whether these describe whole records. Such features are never mixed with others. */
+    /** Whether these describe whole records. Such features are never mixed with others. */
     public static boolean areOfRecords(List<Feature> features) {
         return !features.isEmpty() && features.getFirst().field == Field.STATISTIC;
     }
@@ -81,11 +88,11 @@ return windowLength(features) == 1 ? features : features.stream().map(Feature::o
     }
 
     /** The same, of the flow itself if this is of an earlier one. */
-Feature ofLatest() {
-return field == Field.STATISTIC ? ofStatistic(statistic) : this;
-}
+    Feature ofLatest() {
+        return field == Field.STATISTIC ? ofStatistic(statistic) : this;
+    }
 
-// Spelt out because a record's own are linked at their first call, which would slow every start.
+    // Spelt out because a record's own are linked at their first call, which would slow every start.
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Feature that

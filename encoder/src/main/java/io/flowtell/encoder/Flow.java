@@ -243,9 +243,10 @@ public final class Flow {
         putLong(address + FIRST_TIMESTAMP, request.startNs);
         putLong(address + LAST_TIMESTAMP, request.startNs + request.durationNs);
         putLong(address + LAST_CLOCK, 0);
-notePacketsAtDecision(); }
+        notePacketsAtDecision();
+    }
 
-void beginRecord(long record) {
+    void beginRecord(long record) {
         long timestampNs = HeaderRecord.timestampNs(record);
         putInt(address + RECORD_START, (int) (HeaderRecord.clockNs(record) >> COARSE_CLOCK_SHIFT));
         for (int side = 0; side < 2; side++) {

@@ -12,6 +12,6 @@ public enum FlowCounter {
     DECIDED_EARLY,
     /** Flows that lost some of their first packets at a full ring. */
     DAMAGED,
-/** Flows whose {@link ClientWindows window} a lack of room may have cut short. */
-SHORT_WINDOWS
+    /** Flows whose {@link ClientWindows window} a lack of room may have cut short. */
+    SHORT_WINDOWS
 }

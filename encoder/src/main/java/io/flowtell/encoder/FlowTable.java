@@ -40,7 +40,7 @@ public final class FlowTable implements BlockRing.Handler {
     private final Housekeeping housekeeping;
     private final long[] counters = new long[FlowCounter.values().length];
     private long nowNs;
-private long toldSweptNs;
+    private long toldSweptNs;
     private boolean pairsRecords;
 
     /** It has no shards until {@link #own} gives it some. */
@@ -95,8 +95,8 @@ private long toldSweptNs;
     /** For a worker with time to spare: looks for timeouts in a few dozen flows. False if there is no need. */
     public boolean sweepOnePage() {
         boolean swept = housekeeping.sweepOnePage();
-tellOfSweep();
-return swept;
+        tellOfSweep();
+        return swept;
     }
 
     @Override
@@ -116,23 +116,23 @@ return swept;
         }
         housekeeping.sweepAfter(count(FlowCounter.FLOWS) - flowsBefore, block.count());
         boolean pauses = caughtUp && then == HeaderBlock.Then.PAUSE;
-if (pauses) {
-housekeeping.sweepAll();
-}
-tellOfSweep();
-if (pauses || then == HeaderBlock.Then.HAND_OVER) {
-flushBatch();
-listener.onPause();
-}
-}
+        if (pauses) {
+            housekeeping.sweepAll();
+        }
+        tellOfSweep();
+        if (pauses || then == HeaderBlock.Then.HAND_OVER) {
+            flushBatch();
+            listener.onPause();
+        }
+    }
 
-private void tellOfSweep() {
-if (decidesAtEnd && housekeeping.idleSweptNs() != toldSweptNs) {
-toldSweptNs = housekeeping.idleSweptNs();
-flushBatch();
-listener.onRecordsBefore(toldSweptNs - Math.max(tcpIdleNs, otherIdleNs));
-}
-}
+    private void tellOfSweep() {
+        if (decidesAtEnd && housekeeping.idleSweptNs() != toldSweptNs) {
+            toldSweptNs = housekeeping.idleSweptNs();
+            flushBatch();
+            listener.onRecordsBefore(toldSweptNs - Math.max(tcpIdleNs, otherIdleNs));
+        }
+    }
 
     private void onPackets(HeaderBlock block, int start, int count) {
         int[] likelyCells = lookAhead.fetch(block, start, count);

@@ -1,12 +1,15 @@
 package io.flowtell.encoder;
 
-import static org.agrona.UnsafeApi.putLong;
-import static org.agrona.UnsafeApi.putInt;
-import static org.agrona.UnsafeApi.putFloat;
-import static org.agrona.UnsafeApi.getLong;
-import static org.agrona.UnsafeApi.getInt;
 import static org.agrona.UnsafeApi.copyMemory;
+import static org.agrona.UnsafeApi.getInt;
+import static org.agrona.UnsafeApi.getLong;
+import static org.agrona.UnsafeApi.putFloat;
+import static org.agrona.UnsafeApi.putInt;
+import static org.agrona.UnsafeApi.putLong;
+
+import io.flowtell.ringbuffer.MemoryBudget;
 import org.agrona.BitUtil;
+
 /**
  * Ended records that wait, off-heap, until they can be given out in the order of their ends, which is not the order in which a flow
  * table finds them. A record belongs to the span of the packet clock in which it came, and a span is given out once it is complete.
@@ -121,7 +124,10 @@ final class HeldRecords {
     /** Of what differs among one client's flows that end together. Clients mostly count their ports up, so the port leads. */
     private static int digest(Flow flow) {
         int server = flow.server();
-        long rest = (flow.addressLow(server) * 31 + flow.port(server)) * 31 + flow.protocol() + flow.firstTimestampNs() + flow.bytes();
-        return flow.port(flow.client()) << 15 | (int) (rest * 0x9E3779B97F4A7C15L >>> 49);
+        long rest = (flow.addressLow(server) * 31 + flow.port(server)) * 31
+                + flow.protocol()
+                + flow.firstTimestampNs()
+                + flow.bytes();
+        return flow.port(flow.client()) << 15 | (int) ((rest * 0x9E3779B97F4A7C15L) >>> 49);
     }
 }

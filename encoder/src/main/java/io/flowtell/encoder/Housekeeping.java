@@ -50,9 +50,11 @@ final class Housekeeping {
     }
 
     /** Every flow that was idle at this time has been ended. */
-long idleSweptNs() { return idleSweep.sweptNs(); }
+    long idleSweptNs() {
+        return idleSweep.sweptNs();
+    }
 
-void endAll() {
+    void endAll() {
         for (Shard shard : shards) {
             for (int position = 0; position < shard.flows.extent(); position += Slab.PAGE_CELLS) {
                 endPage(shard, position);

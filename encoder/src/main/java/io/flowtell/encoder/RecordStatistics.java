@@ -122,7 +122,7 @@ public final class RecordStatistics {
             case FLOW_DURATION -> micros();
             case FLOW_PACKETS_S -> perSecond(flow.packets(), micros());
             case IP_BYTES_S -> perSecond(flow.bytes(), micros());
-case FLOW_IAT_MEAN -> ratio(micros(), flow.packets() - 1);
+            case FLOW_IAT_MEAN -> ratio(micros(), flow.packets() - 1);
             case DOWN_UP_RATIO -> ratio(flow.packets(bwd), flow.packets(fwd));
             case FWD_PACKETS_S -> perSecond(flow.packets(fwd), micros());
             case FWD_IAT_TOTAL -> micros(fwd);

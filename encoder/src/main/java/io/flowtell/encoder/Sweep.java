@@ -22,10 +22,10 @@ final class Sweep {
     private long nextPassNs;
     private long passBeganNs;
 
-/** When the last whole pass began. */
-private long sweptNs;
+    /** When the last whole pass began. */
+    private long sweptNs;
 
-private int next;
+    private int next;
     private int position;
     private long credit;
 
@@ -37,14 +37,17 @@ private int next;
     }
 
     /** Every page has been swept since this time. */
-long sweptNs() { return sweptNs; }
+    long sweptNs() {
+        return sweptNs;
+    }
 
-/** Starts a pass over these, in place of any that is under way. */
+    /** Starts a pass over these, in place of any that is under way. */
     void cover(Shard[] owned, long nowNs) {
         shards = owned;
         next = 0;
         position = 0;
-        nextPassNs = nowNs; }
+        nextPassNs = nowNs;
+    }
 
     /** Does the share of a pass that this much traffic pays for. */
     void advance(long nowNs, long newFlows, int packets) {
@@ -55,8 +58,10 @@ long sweptNs() { return sweptNs; }
     }
 
     /** Makes a whole pass, unless the last began within the interval: the pages that a slow one has left behind may have fallen due since. */
-void complete(long nowNs) {
-if (nowNs - sweptNs >= intervalNs) { nextPassNs = nowNs; }
+    void complete(long nowNs) {
+        if (nowNs - sweptNs >= intervalNs) {
+            nextPassNs = nowNs;
+        }
         next = 0;
         position = 0;
         while (step(nowNs)) {}
@@ -69,7 +74,7 @@ if (nowNs - sweptNs >= intervalNs) { nextPassNs = nowNs; }
             return false;
         }
         passBeganNs = next == 0 && position == 0 ? nowNs : passBeganNs;
-Shard shard = shards[next];
+        Shard shard = shards[next];
         if (position < slabOf.apply(shard).extent()) {
             visit.accept(shard, position);
             position += Slab.PAGE_CELLS;
@@ -79,7 +84,7 @@ Shard shard = shards[next];
         if (++next == shards.length) {
             next = 0;
             sweptNs = passBeganNs;
-nextPassNs = nowNs + intervalNs;
+            nextPassNs = nowNs + intervalNs;
         }
         return true;
     }

@@ -1,6 +1,7 @@
 package io.flowtell.inference;
 
 import io.flowtell.capture.DecodeRules;
+import io.flowtell.encoder.Feature;
 import io.flowtell.encoder.FlowRules;
 import io.flowtell.encoder.PacketNeeds;
 import java.util.ArrayList;
@@ -51,9 +52,9 @@ public record Model(
                 throw new IllegalArgumentException("a classifier is repeated, out of order, or has other classes");
             }
             if (classifiers.size() > 1 && Feature.windowLength(classifier.inputs()) > 1) {
-throw new IllegalArgumentException("a classifier of sequences is not alone in its pool");
-}
-lowestF1 = names.size() == 1 ? 1 : classifier.f1();
+                throw new IllegalArgumentException("a classifier of sequences is not alone in its pool");
+            }
+            lowestF1 = names.size() == 1 ? 1 : classifier.f1();
         }
     }
 
@@ -71,11 +72,11 @@ lowestF1 = names.size() == 1 ? 1 : classifier.f1();
     }
 
     /** Whether it reads the earlier flows of a flow's client, for which one worker must see them all. */
-public boolean readsWindows() {
-return Feature.windowLength(best().inputs()) > 1;
-}
+    public boolean readsWindows() {
+        return Feature.windowLength(best().inputs()) > 1;
+    }
 
-/** Whether a classifier's verdict on such a flow counts; if not, the flow is unknown. */
+    /** Whether a classifier's verdict on such a flow counts; if not, the flow is unknown. */
     public boolean canJudge(boolean opaque, boolean partial) {
         return !opaque && (knowsPartialFlows || !partial);
     }

@@ -12,9 +12,9 @@ import java.util.List;
 /** The texts, counts and other small parts of a model file or a checkpoint. */
 public final class Wire {
     /** In place of a field's id, before how many flows back a statistic is. */
-private static final String EARLIER = "earlier";
+    private static final String EARLIER = "earlier";
 
-private Wire() {}
+    private Wire() {}
 
     public static void writeTexts(DataOutputStream out, List<String> texts) throws IOException {
         out.writeInt(texts.size());
@@ -59,12 +59,12 @@ private Wire() {}
 
     public static void writeFeature(DataOutputStream out, Feature feature) throws IOException {
         if (feature.field() == Field.STATISTIC && feature.packet() > 0) {
-writeText(out, EARLIER);
-out.writeInt(feature.packet());
-writeText(out, feature.statistic());
-return;
-}
-writeText(out, feature.field().id());
+            writeText(out, EARLIER);
+            out.writeInt(feature.packet());
+            writeText(out, feature.statistic());
+            return;
+        }
+        writeText(out, feature.field().id());
         if (feature.field() == Field.STATISTIC) {
             writeText(out, feature.statistic());
         } else {
@@ -75,10 +75,10 @@ writeText(out, feature.field().id());
 
     public static Feature readFeature(ByteBuffer in) {
         String id = readText(in);
-if (id.equals(EARLIER)) {
-return new Feature(Field.STATISTIC, in.getInt(), 0, readText(in));
-}
-Field field = Field.named(id);
+        if (id.equals(EARLIER)) {
+            return new Feature(Field.STATISTIC, in.getInt(), 0, readText(in));
+        }
+        Field field = Field.named(id);
         return field == Field.STATISTIC
                 ? Feature.ofStatistic(readText(in))
                 : new Feature(field, in.getInt(), in.getInt());

@@ -1,12 +1,12 @@
 package io.flowtell.pipeline;
 
-import org.agrona.CloseHelper;
 import io.flowtell.encoder.Flow;
 import io.flowtell.encoder.FlowBatch;
 import io.flowtell.encoder.FlowListener;
 import io.flowtell.inference.BatchClassifier;
 import java.util.List;
 import java.util.Map;
+import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
 
 /** Has one worker's batches labelled, and passes the flows to its sink. */
@@ -23,7 +23,7 @@ final class FlowClassifier implements FlowListener, AutoCloseable {
     private final VerdictSink sink;
     private final @Nullable GroupVoting voting;
     private final @Nullable WindowClassifier windows;
-private final Timer timer;
+    private final Timer timer;
 
     private final Tally verdicts = new Tally();
     private Roster roster;
@@ -33,10 +33,10 @@ private final Timer timer;
     private boolean unflushed;
 
     /**
- * @param classifier its place among the model's
- * @param windowBytes see {@link WindowClassifier#share}
- */
-FlowClassifier(Roster roster, int classifier, int batchSize, long windowBytes, VerdictSink sink, Timer timer) {
+     * @param classifier its place among the model's
+     * @param windowBytes see {@link WindowClassifier#share}
+     */
+    FlowClassifier(Roster roster, int classifier, int batchSize, long windowBytes, VerdictSink sink, Timer timer) {
         this.roster = roster;
         names = roster.names;
         this.classifier = classifier;
@@ -44,7 +44,13 @@ FlowClassifier(Roster roster, int classifier, int batchSize, long windowBytes, V
         voting = roster.newVoting(sink);
         this.sink = voting == null ? sink : voting;
         this.timer = timer;
-windows = windowBytes == 0 ? null : new WindowClassifier(roster, Math.max(batchSize, PipelineSettings.DEFAULT_BATCH_SIZE), windowBytes, VerdictSink.all(List.of(sink, new Counter())));
+        windows = windowBytes == 0
+                ? null
+                : new WindowClassifier(
+                        roster,
+                        Math.max(batchSize, PipelineSettings.DEFAULT_BATCH_SIZE),
+                        windowBytes,
+                        VerdictSink.all(List.of(sink, new Counter())));
     }
 
     /** Applies from the next batch. The old scorer's memory is given up now, and the new one's taken then. */
@@ -52,7 +58,11 @@ windows = windowBytes == 0 ? null : new WindowClassifier(roster, Math.max(batchS
         roster = newRoster;
         classifier = newClassifier;
         batchSize = newBatchSize;
-        current = null; if (windows != null) { windows.use(newRoster); } }
+        current = null;
+        if (windows != null) {
+            windows.use(newRoster);
+        }
+    }
 
     /** Adds to the count of each classifier, by name. Any thread may call it. */
     void addVerdictCounts(Map<String, Long> counts) {
@@ -74,8 +84,11 @@ windows = windowBytes == 0 ? null : new WindowClassifier(roster, Math.max(batchS
 
     @Override
     public void onBatch(FlowBatch batch) {
-        if (windows != null) { windows.add(batch); return; }
-long startNs = System.nanoTime();
+        if (windows != null) {
+            windows.add(batch);
+            return;
+        }
+        long startNs = System.nanoTime();
         boolean first = current == null;
         if (current == null) {
             current = roster.newClassifier(classifier, batchSize);
@@ -92,38 +105,63 @@ long startNs = System.nanoTime();
 
     @Override
     public void onRecord(Flow flow) {
-        if (windows == null) { unflushed = true; sink.onRecord(flow); } }
+        if (windows == null) {
+            unflushed = true;
+            sink.onRecord(flow);
+        }
+    }
 
-@Override
-public void onRecordsBefore(long clockNs) {
-if (windows != null) { windows.onRecordsBefore(clockNs); }
-}
+    @Override
+    public void onRecordsBefore(long clockNs) {
+        if (windows != null) {
+            windows.onRecordsBefore(clockNs);
+        }
+    }
 
     @Override
     public void onRecordsOver() {
         if (voting != null) {
-            voting.release(); } if (windows != null) { windows.endCapture(); } }
+            voting.release();
+        }
+        if (windows != null) {
+            windows.endCapture();
+        }
+    }
 
     @Override
     public void onPause() {
         catchUpOneBatch();
-unflushed = false; sink.flush(); }
+        unflushed = false;
+        sink.flush();
+    }
 
-/** For a worker with time to spare: labels some of the windows that are due. False if none is. */
-boolean catchUpOneBatch() { return windows != null && windows.catchUpOneBatch(); }
+    /** For a worker with time to spare: labels some of the windows that are due. False if none is. */
+    boolean catchUpOneBatch() {
+        return windows != null && windows.catchUpOneBatch();
+    }
 
-long shortWindows() { return windows == null ? 0 : windows.windows().shortened(); }
+    long shortWindows() {
+        return windows == null ? 0 : windows.windows().shortened();
+    }
 
-/** Its worker must have stopped. */
-@Override
-public void close() { CloseHelper.close(windows); }
+    /** Its worker must have stopped. */
+    @Override
+    public void close() {
+        CloseHelper.close(windows);
+    }
 
     /** As {@link #onPause}, if the sink has had anything since. */
     void flushNews() {
-        if ((voting != null && voting.releaseIfDue()) || unflushed) { onPause(); } }
+        if ((voting != null && voting.releaseIfDue()) || unflushed) {
+            onPause();
+        }
+    }
 
-private final class Counter implements VerdictSink {
-@Override
-public void onVerdict(Flow flow) { unflushed = true; verdicts.add(flow.classifier(), 1); }
-}
+    private final class Counter implements VerdictSink {
+        @Override
+        public void onVerdict(Flow flow) {
+            unflushed = true;
+            verdicts.add(flow.classifier(), 1);
+        }
+    }
 }

@@ -3,6 +3,7 @@ package io.flowtell.pipeline;
 import io.flowtell.capture.PacketHandler;
 import io.flowtell.capture.PacketSource;
 import io.flowtell.capture.PacketTap;
+import io.flowtell.encoder.Feature;
 import io.flowtell.inference.Model;
 import io.flowtell.scheduler.Conditions;
 import io.flowtell.scheduler.Goal;
@@ -42,7 +43,7 @@ public final class LivePipeline implements AutoCloseable {
     private final Goal goal;
     private final List<WorkMeter> meters = new ArrayList<>();
     private final LiveBudget shares;
-private final List<Feature> windowInputs;
+    private final List<Feature> windowInputs;
 
     /**
      * Starts the threads.
@@ -86,9 +87,9 @@ private final List<Feature> windowInputs;
         Roster roster = new Roster(model, names);
         // The system refuses to reserve more than it has, even untouched.
         long allBytes = MemoryGovernor.budget(settings.memoryBytes(), new HostMemory().totalBytes());
-long windowBytes = WindowClassifier.share(model, MemoryGovernor.budget(allBytes, spareBytes.getAsLong()));
-mostBytes = allBytes - windowBytes;
-windowInputs = model.readsWindows() ? model.best().inputs() : List.of();
+        long windowBytes = WindowClassifier.share(model, MemoryGovernor.budget(allBytes, spareBytes.getAsLong()));
+        mostBytes = allBytes - windowBytes;
+        windowInputs = model.readsWindows() ? model.best().inputs() : List.of();
         long budgetBytes = MemoryGovernor.budget(mostBytes, spareBytes.getAsLong());
         int workers = Math.clamp(settings.workers(), 1, model.votesInGroups() || model.readsWindows() ? 1 : cores);
         shares = LiveBudget.fit(model, scheduling, settings.withWorkers(workers), budgetBytes);
@@ -105,7 +106,9 @@ windowInputs = model.readsWindows() ? model.best().inputs() : List.of();
             classifiers.add(new FlowClassifier(
                     roster,
                     plan.combination().classifier(),
-                    plan.combination().batchSize(), windowBytes, sinks.get(),
+                    plan.combination().batchSize(),
+                    windowBytes,
+                    sinks.get(),
                     meters.get(i)));
         }
         long offHeapBytes = mostBytes - shares.workerBytes(mostBytes);
@@ -164,7 +167,9 @@ windowInputs = model.readsWindows() ? model.best().inputs() : List.of();
     }
 
     /** Throws what {@link #replaceModel} would, and changes nothing. */
-    public void checkModel(Model model, Profile profile) { sharesFor(model, profile); }
+    public void checkModel(Model model, Profile profile) {
+        sharesFor(model, profile);
+    }
 
     /** How much of its off-heap memory it has put to use, by its own account. Any thread may ask. */
     public long heldBytes() {
@@ -206,12 +211,15 @@ windowInputs = model.readsWindows() ? model.best().inputs() : List.of();
 
     /** Stops the threads and frees the off-heap memory. */
     @Override
-    public void close() { stages.close(); }
+    public void close() {
+        stages.close();
+    }
 
-private LiveBudget sharesFor(Model model, Profile profile) {
-if (!windowInputs.equals(model.readsWindows() ? model.best().inputs() : List.of())) {
-throw new IllegalArgumentException("it reads other sequences of flows than the running model; restart to use it");
-}
-return shares.serving(model, profile, goal);
-}
+    private LiveBudget sharesFor(Model model, Profile profile) {
+        if (!windowInputs.equals(model.readsWindows() ? model.best().inputs() : List.of())) {
+            throw new IllegalArgumentException(
+                    "it reads other sequences of flows than the running model; restart to use it");
+        }
+        return shares.serving(model, profile, goal);
+    }
 }

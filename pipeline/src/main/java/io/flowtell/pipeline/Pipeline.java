@@ -68,9 +68,12 @@ public final class Pipeline implements AutoCloseable {
             PacketNeeds reserve,
             PipelineSettings wanted,
             Supplier<VerdictSink> sinks) {
-        PipelineSettings settings = model.votesInGroups() || model.readsWindows() ? wanted.withWorkers(Math.min(wanted.workers(), 1)) : wanted;
+        PipelineSettings settings = model.votesInGroups() || model.readsWindows()
+                ? wanted.withWorkers(Math.min(wanted.workers(), 1))
+                : wanted;
         long windowBytes = WindowClassifier.share(model, budget(settings));
-long budget = budget(settings) - windowBytes; Roster roster = new Roster(model, names);
+        long budget = budget(settings) - windowBytes;
+        Roster roster = new Roster(model, names);
         long leastOfAll = Long.MAX_VALUE;
         for (int i = 0; i < model.classifiers().size(); i++) {
             int number = i;
@@ -93,7 +96,8 @@ long budget = budget(settings) - windowBytes; Roster roster = new Roster(model, 
             }
             leastOfAll = Math.min(leastOfAll, least);
         }
-        throw Footprint.tooLittle(settings.memoryBytes(), budget + windowBytes, WindowClassifier.leastBudget(model, leastOfAll));
+        throw Footprint.tooLittle(
+                settings.memoryBytes(), budget + windowBytes, WindowClassifier.leastBudget(model, leastOfAll));
     }
 
     /**

@@ -132,7 +132,7 @@ final class Stages implements AutoCloseable {
         for (FlowListener listener : listeners) {
             if (listener instanceof FlowClassifier classifier) {
                 classifier.addVerdictCounts(verdicts);
-counters.merge(FlowCounter.SHORT_WINDOWS, classifier.shortWindows(), Long::sum);
+                counters.merge(FlowCounter.SHORT_WINDOWS, classifier.shortWindows(), Long::sum);
             }
         }
         return Statistics.of(dispatcher.counts(), counters, verdicts, switches);
@@ -142,8 +142,13 @@ counters.merge(FlowCounter.SHORT_WINDOWS, classifier.shortWindows(), Long::sum);
     @Override
     public void close() {
         closed = true;
-        threads.close(); budget.close();
-for (FlowListener listener : listeners) { if (listener instanceof FlowClassifier classifier) { classifier.close(); } }
+        threads.close();
+        budget.close();
+        for (FlowListener listener : listeners) {
+            if (listener instanceof FlowClassifier classifier) {
+                classifier.close();
+            }
+        }
     }
 
     private void workOnCallersThread() {

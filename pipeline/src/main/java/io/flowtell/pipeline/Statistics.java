@@ -135,9 +135,10 @@ public record Statistics(
                     + count(FlowCounter.DECIDED_EARLY) + " decided early; more memory would avoid that");
         }
         if (count(FlowCounter.SHORT_WINDOWS) > 0) {
-lines.add("the clients' histories were full: " + count(FlowCounter.SHORT_WINDOWS) + " flows may have been labelled from too few earlier ones; more memory would avoid that");
-}
-long lost = dropped.getOrDefault(DropReason.RING_FULL, 0L);
+            lines.add("the clients' histories were full: " + count(FlowCounter.SHORT_WINDOWS)
+                    + " flows may have been labelled from too few earlier ones; more memory would avoid that");
+        }
+        long lost = dropped.getOrDefault(DropReason.RING_FULL, 0L);
         if (lost > 0) {
             lines.add("dropped " + lost + " packets, which came faster than the workers could take them; "
                     + count(FlowCounter.DAMAGED) + " flows that lost some are labelled unknown");

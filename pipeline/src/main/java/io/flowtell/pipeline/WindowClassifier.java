@@ -1,5 +1,16 @@
 package io.flowtell.pipeline;
 
+import io.flowtell.encoder.ClientWindows;
+import io.flowtell.encoder.Feature;
+import io.flowtell.encoder.FeatureEncoder;
+import io.flowtell.encoder.Flow;
+import io.flowtell.encoder.FlowBatch;
+import io.flowtell.encoder.RowFlows;
+import io.flowtell.inference.BatchClassifier;
+import io.flowtell.inference.Model;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Labels ended records by their {@link ClientWindows}, and passes them to a sink in the order of their ends. It belongs to one
  * thread.
@@ -17,20 +28,20 @@ public final class WindowClassifier implements AutoCloseable {
     private final RowFlows flows = new RowFlows(MOST_ROWS);
     private final VerdictSink sink;
     private final boolean countsTraffic;
-    
+
     private BatchClassifier classifier;
     private @Nullable FeatureEncoder encoder;
     private int rows;
 
     /** For batches of up to so many flows. */
     public WindowClassifier(Roster roster, int capacity, long memoryBytes, VerdictSink sink) {
-        
+
         List<Feature> inputs = roster.model.best().inputs();
         ofOneFlow = Feature.ofOneFlow(inputs);
         ownColumns = new float[ofOneFlow.size()][capacity];
         classifier = roster.newClassifier(0, MOST_ROWS);
         this.sink = sink;
-        
+
         countsTraffic = sink.countsTraffic();
         windows = new ClientWindows(inputs, memoryBytes, this::onWindow);
     }
@@ -41,20 +52,20 @@ public final class WindowClassifier implements AutoCloseable {
     }
 
     /** The least budget of which so much is left beside the {@link #share}. */
-static long leastBudget(Model model, long restBytes) {
-return restBytes + share(model, Math.ceilDiv(restBytes * SHARE_DIVISOR, SHARE_DIVISOR - 1));
-}
+    static long leastBudget(Model model, long restBytes) {
+        return restBytes + share(model, Math.ceilDiv(restBytes * SHARE_DIVISOR, SHARE_DIVISOR - 1));
+    }
 
-/** For a caller that has flows with their features already. */
-    public ClientWindows windows() { return windows; }
+    /** For a caller that has flows with their features already. */
+    public ClientWindows windows() {
+        return windows;
+    }
 
     /** Labels all that it holds, and forgets every client. */
     public void endCapture() {
         windows.endCapture();
         score();
     }
-
-    
 
     @Override
     public void close() {

@@ -1,5 +1,10 @@
 package io.flowtell.tables;
 
+import io.flowtell.encoder.ClientWindows;
+import io.flowtell.encoder.Flow;
+import io.flowtell.encoder.RowFlows;
+import java.io.IOException;
+
 /** Makes flows of a table's rows for a model that reads each client's latest flows. It belongs to one thread. */
 public final class SequenceRows implements AutoCloseable {
     private final boolean rowOrder;

@@ -1,5 +1,6 @@
 package io.flowtell.tables;
 
+import io.flowtell.encoder.ClientWindows;
 import io.flowtell.encoder.Feature;
 import io.flowtell.encoder.Field;
 import io.flowtell.encoder.Flow;
@@ -8,10 +9,12 @@ import io.flowtell.encoder.RowFlows;
 import io.flowtell.inference.BatchClassifier;
 import io.flowtell.inference.Model;
 import io.flowtell.pipeline.GroupVoting;
+import io.flowtell.pipeline.PipelineSettings;
 import io.flowtell.pipeline.Roster;
 import io.flowtell.pipeline.Statistics;
 import io.flowtell.pipeline.VerdictNames;
 import io.flowtell.pipeline.VerdictSink;
+import io.flowtell.pipeline.WindowClassifier;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -33,9 +36,9 @@ public final class TableReplay implements Closeable {
     private static final int BATCH_ROWS = 256;
 
     @SuppressWarnings("ArrayRecordComponent") // never compared
-private record Sequences(WindowClassifier classifier, SequenceRows rows, float[][] values) {}
+    private record Sequences(WindowClassifier classifier, SequenceRows rows, float[][] values) {}
 
-private final Iterator<Path> files;
+    private final Iterator<Path> files;
     private final List<String> ids;
     private final String classifierName;
     private final BatchClassifier classifier;
@@ -44,7 +47,7 @@ private final Iterator<Path> files;
     private final boolean countsTraffic;
     private final Consumer<String> warnings;
     private final RowFlows flows;
-private final @Nullable Sequences sequences;
+    private final @Nullable Sequences sequences;
     private @Nullable FeatureTable table;
     private final Map<String, Long> earlierOddities = new TreeMap<>();
     private int[] columns = {};
@@ -58,16 +61,23 @@ private final @Nullable Sequences sequences;
      * @throws IllegalArgumentException if the model reads packets
      */
     public TableReplay(Model model, List<Path> files, VerdictSink sink, Consumer<String> warnings) throws IOException {
-this(model, files, false, PipelineSettings.DEFAULT_MEMORY_BYTES, sink, warnings);
-}
+        this(model, files, false, PipelineSettings.DEFAULT_MEMORY_BYTES, sink, warnings);
+    }
 
-/**
- * The same, with what matters to a model that reads sequences. Its verdicts come in the order of the flows' ends, and the tables
- * are one stream.
- *
- * @param rowOrder see {@link SequenceRows}
- */
-public TableReplay(Model model, List<Path> files, boolean rowOrder, long memoryBytes, VerdictSink sink, Consumer<String> warnings) throws IOException {
+    /**
+     * The same, with what matters to a model that reads sequences. Its verdicts come in the order of the flows' ends, and the tables
+     * are one stream.
+     *
+     * @param rowOrder see {@link SequenceRows}
+     */
+    public TableReplay(
+            Model model,
+            List<Path> files,
+            boolean rowOrder,
+            long memoryBytes,
+            VerdictSink sink,
+            Consumer<String> warnings)
+            throws IOException {
         List<Feature> inputs = model.best().inputs();
         if (inputs.stream().anyMatch(feature -> feature.field() != Field.STATISTIC)) {
             throw new IllegalArgumentException(
@@ -84,7 +94,12 @@ public TableReplay(Model model, List<Path> files, boolean rowOrder, long memoryB
         countsTraffic = this.sink.countsTraffic();
         openNext();
         flows = new RowFlows(BATCH_ROWS);
-sequences = model.readsWindows() ? new Sequences(new WindowClassifier(roster, 0, Math.max(ClientWindows.LEAST_BYTES, memoryBytes), sink), new SequenceRows(rowOrder), new float[ids.size()][1]) : null;
+        sequences = model.readsWindows()
+                ? new Sequences(
+                        new WindowClassifier(roster, 0, Math.max(ClientWindows.LEAST_BYTES, memoryBytes), sink),
+                        new SequenceRows(rowOrder),
+                        new float[ids.size()][1])
+                : null;
     }
 
     /**
@@ -101,7 +116,11 @@ sequences = model.readsWindows() ? new Sequences(new WindowClassifier(roster, 0,
                 }
             } finally {
                 if (voting != null) {
-                    voting.release(); } if (sequences != null) { sequences.classifier.endCapture(); }
+                    voting.release();
+                }
+                if (sequences != null) {
+                    sequences.classifier.endCapture();
+                }
                 sink.flush();
             }
         } catch (UncheckedIOException e) {
@@ -120,8 +139,10 @@ sequences = model.readsWindows() ? new Sequences(new WindowClassifier(roster, 0,
         Arrays.stream(FlowCounter.values()).forEach(counter -> counters.put(counter, 0L));
         counters.putAll(
                 Map.of(FlowCounter.FLOWS, verdicts, FlowCounter.VERDICTS, verdicts, FlowCounter.FLOW_PACKETS, packets));
-        counters.put(FlowCounter.SHORT_WINDOWS, sequences == null ? 0 : sequences.classifier.windows().shortened());
-Map<String, Long> oddities = new TreeMap<>(earlierOddities);
+        counters.put(
+                FlowCounter.SHORT_WINDOWS,
+                sequences == null ? 0 : sequences.classifier.windows().shortened());
+        Map<String, Long> oddities = new TreeMap<>(earlierOddities);
         if (table != null) {
             table.addCountsTo(oddities);
         }
@@ -131,14 +152,27 @@ Map<String, Long> oddities = new TreeMap<>(earlierOddities);
 
     @Override
     public void close() throws IOException {
-        flows.close(); if (sequences != null) { sequences.classifier.close(); sequences.rows.close(); } closeTable();
+        flows.close();
+        if (sequences != null) {
+            sequences.classifier.close();
+            sequences.rows.close();
+        }
+        closeTable();
     }
 
     private void replayBatch(FeatureTable open) throws IOException {
         int rows = 0;
         try {
             for (; rows < BATCH_ROWS && open.next(); rows++) {
-                if (sequences == null) { take(open, rows); } else { addToSequence(open, sequences); } } } finally { deliver(sequences == null ? rows : 0); }
+                if (sequences == null) {
+                    take(open, rows);
+                } else {
+                    addToSequence(open, sequences);
+                }
+            }
+        } finally {
+            deliver(sequences == null ? rows : 0);
+        }
         if (rows < BATCH_ROWS) {
             open.warnings().forEach(warnings);
             openNext();
@@ -155,14 +189,16 @@ Map<String, Long> oddities = new TreeMap<>(earlierOddities);
     }
 
     private void addToSequence(FeatureTable open, Sequences to) throws IOException {
-for (int input = 0; input < columns.length; input++) { to.values[input][0] = open.value(columns[input]); }
-Flow flow = to.rows.flowOf(open);
-verdicts++;
-packets += flow.packets();
-to.rows.add(flow, to.values, to.classifier.windows());
-}
+        for (int input = 0; input < columns.length; input++) {
+            to.values[input][0] = open.value(columns[input]);
+        }
+        Flow flow = to.rows.flowOf(open);
+        verdicts++;
+        packets += flow.packets();
+        to.rows.add(flow, to.values, to.classifier.windows());
+    }
 
-private void deliver(int rows) {
+    private void deliver(int rows) {
         if (rows > 0) {
             classifier.score(rows);
         }

@@ -1,10 +1,10 @@
 package io.flowtell.training;
 
-import org.agrona.CloseHelper;
 import static java.util.Objects.requireNonNull;
 
 import io.flowtell.capture.CaptureFiles;
 import io.flowtell.capture.CaptureInput;
+import io.flowtell.encoder.ClientWindows;
 import io.flowtell.encoder.Feature;
 import io.flowtell.encoder.FeatureEncoder;
 import io.flowtell.encoder.Field;
@@ -27,6 +27,7 @@ import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import org.agrona.CloseHelper;
 import org.agrona.collections.IntArrayList;
 import org.jspecify.annotations.Nullable;
 
@@ -42,14 +43,14 @@ final class ExampleCollector implements FlowListener, AutoCloseable {
 
     static final long WINDOW_BYTES = PipelineSettings.DEFAULT_MEMORY_BYTES / 2;
 
-private final Labeller labeller;
+    private final Labeller labeller;
     private final Receiver receiver;
     private final boolean decidesAtEnd;
     private final int numberColumns;
     private final FeatureEncoder encoder;
     private final float[][] encoded;
     private final @Nullable ClientWindows windows;
-private final List<@Nullable Values> waiting = new ArrayList<>();
+    private final List<@Nullable Values> waiting = new ArrayList<>();
     private final IntArrayList freeSlots = new IntArrayList();
     private final Map<Evidence, Long> labelled = new EnumMap<>(Evidence.class);
     private long flows;
@@ -63,7 +64,9 @@ private final List<@Nullable Values> waiting = new ArrayList<>();
         decidesAtEnd = PacketNeeds.of(columns).decidesAtEnd();
         encoder = new FeatureEncoder(Feature.ofOneFlow(columns));
         encoded = new float[columns.size()][PipelineSettings.DEFAULT_BATCH_SIZE];
-windows = Feature.windowLength(columns) == 1 ? null : new ClientWindows(columns, WINDOW_BYTES, (flow, window) -> label(flow, new Values(window.clone())));
+        windows = Feature.windowLength(columns) == 1
+                ? null
+                : new ClientWindows(columns, WINDOW_BYTES, (flow, window) -> label(flow, new Values(window.clone())));
     }
 
     /** The features in the order that {@link Values} has them. */
@@ -96,7 +99,8 @@ windows = Feature.windowLength(columns) == 1 ? null : new ClientWindows(columns,
         ExampleCollector collector = new ExampleCollector(data.labeller(), columns, receiver);
         PipelineSettings settings = PipelineSettings.defaults().withWorkers(0);
         progress.onStage("Reading captures", data.inputs().size());
-        try (collector; Pipeline pipeline = new Pipeline(settings, rules, PacketNeeds.of(columns), () -> collector);
+        try (collector;
+                Pipeline pipeline = new Pipeline(settings, rules, PacketNeeds.of(columns), () -> collector);
                 CaptureFiles files = new CaptureFiles(progress::onWarning)) {
             pipeline.tap(data.labeller().tap());
             for (CaptureInput input : data.inputs()) {
@@ -149,8 +153,11 @@ windows = Feature.windowLength(columns) == 1 ? null : new ClientWindows(columns,
     public void onBatch(FlowBatch batch) {
         encoder.encode(batch, encoded);
         for (int row = 0; row < batch.size(); row++) {
-            if (windows != null) { windows.add(batch.flow(row), encoded, row); continue; }
-if (freeSlots.isEmpty()) {
+            if (windows != null) {
+                windows.add(batch.flow(row), encoded, row);
+                continue;
+            }
+            if (freeSlots.isEmpty()) {
                 freeSlots.addInt(waiting.size());
                 waiting.add(null);
             }
@@ -168,20 +175,30 @@ if (freeSlots.isEmpty()) {
         int slot = flow.classifier() << Character.SIZE | flow.label();
         Values values = requireNonNull(waiting.set(slot, null));
         freeSlots.addInt(slot);
-label(flow, values);
-}
+        label(flow, values);
+    }
 
-@Override
-public void onRecordsBefore(long clockNs) { if (windows != null) { windows.onRecordsBefore(clockNs); } }
+    @Override
+    public void onRecordsBefore(long clockNs) {
+        if (windows != null) {
+            windows.onRecordsBefore(clockNs);
+        }
+    }
 
-@Override
-public void onRecordsOver() { if (windows != null) { windows.endCapture(); } }
+    @Override
+    public void onRecordsOver() {
+        if (windows != null) {
+            windows.endCapture();
+        }
+    }
 
-@Override
-public void close() { CloseHelper.close(windows); }
+    @Override
+    public void close() {
+        CloseHelper.close(windows);
+    }
 
-private void label(Flow flow, Values values) {
-flows++;
+    private void label(Flow flow, Values values) {
+        flows++;
         Label label = labeller.labelOf(flow);
         if (label != null) {
             labelled.merge(label.evidence(), 1L, Long::sum);

@@ -19,9 +19,13 @@ import org.jspecify.annotations.Nullable;
  * @param rowOrder see {@link SequenceRows}
  */
 public record LabelledTables(List<CaptureInput> inputs, boolean rowOrder) implements LabelledData {
-public LabelledTables(List<CaptureInput> inputs) { this(inputs, false); }
+    public LabelledTables(List<CaptureInput> inputs) {
+        this(inputs, false);
+    }
 
-public LabelledTables inRowOrder() { return new LabelledTables(inputs, true); }
+    public LabelledTables inRowOrder() {
+        return new LabelledTables(inputs, true);
+    }
 
     /** Null unless these paths, or the files below them, have tables of features and no captures. */
     public static @Nullable LabelledTables find(List<Path> paths) throws IOException {
@@ -77,34 +81,45 @@ public LabelledTables inRowOrder() { return new LabelledTables(inputs, true); }
 
     private static final class Reading {
         private final List<Feature> columns;
-private final boolean rowOrder;
+        private final boolean rowOrder;
         private final ExampleCollector.Receiver receiver;
         private long rows;
         private long labelled;
 
-        Reading(List<Feature> columns, boolean rowOrder, ExampleCollector.Receiver receiver) { this.columns = columns; this.rowOrder = rowOrder;
+        Reading(List<Feature> columns, boolean rowOrder, ExampleCollector.Receiver receiver) {
+            this.columns = columns;
+            this.rowOrder = rowOrder;
             this.receiver = receiver;
         }
 
         void read(FeatureTable table, int file, String name) throws IOException {
-            int[] wanted = table.columnsOf(Feature.ofOneFlow(columns).stream().map(Feature::statistic).toList());
+            int[] wanted = table.columnsOf(
+                    Feature.ofOneFlow(columns).stream().map(Feature::statistic).toList());
             int[] usual =
                     table.columnsOf(table.defaultFeatureIds().stream().sorted().toList());
             if (!table.hasLabels()) {
                 throw new TrainingException(name + " has no labels; add a column 'label'");
             }
-            try (TableWindows windows = Feature.windowLength(columns) == 1 ? null : new TableWindows(columns, rowOrder, file, receiver)) {
-while (table.next()) {
-rows++;
-labelled += table.label().isEmpty() ? 0 : 1;
-float[] values = new float[wanted.length];
-for (int i = 0; i < wanted.length; i++) { values[i] = table.value(wanted[i]); }
-FlowFacts facts = FlowFacts.ofRow(table.endpoints(), table.line(), digest(table, usual));
-if (windows != null) { windows.add(table, facts, values); }
-else if (!table.label().isEmpty()) { receiver.onFlow(file, table.label(), facts, new Values(values)); }
-}
-if (windows != null) { windows.finish(); }
-}
+            try (TableWindows windows =
+                    Feature.windowLength(columns) == 1 ? null : new TableWindows(columns, rowOrder, file, receiver)) {
+                while (table.next()) {
+                    rows++;
+                    labelled += table.label().isEmpty() ? 0 : 1;
+                    float[] values = new float[wanted.length];
+                    for (int i = 0; i < wanted.length; i++) {
+                        values[i] = table.value(wanted[i]);
+                    }
+                    FlowFacts facts = FlowFacts.ofRow(table.endpoints(), table.line(), digest(table, usual));
+                    if (windows != null) {
+                        windows.add(table, facts, values);
+                    } else if (!table.label().isEmpty()) {
+                        receiver.onFlow(file, table.label(), facts, new Values(values));
+                    }
+                }
+                if (windows != null) {
+                    windows.finish();
+                }
+            }
         }
 
         /** Of the same columns whatever a model reads, so that evaluation knows a training row again. */

@@ -1,6 +1,16 @@
 package io.flowtell.training;
 
+import static java.util.Objects.requireNonNull;
+
+import io.flowtell.encoder.ClientWindows;
+import io.flowtell.encoder.Feature;
+import io.flowtell.encoder.Flow;
+import io.flowtell.tables.FeatureTable;
+import io.flowtell.tables.SequenceRows;
+import java.io.IOException;
+import java.util.List;
 import org.agrona.collections.Int2ObjectHashMap;
+
 /** Gives the labelled rows of one table their windows. Rows without a label are part of those, as they are when a model serves. */
 final class TableWindows implements AutoCloseable {
     private record Row(String label, FlowFacts facts) {}
