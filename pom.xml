@@ -32,6 +32,7 @@
     <module>learning</module>
     <module>report</module>
     <module>cli</module>
+    <module>torch</module>
     <module>jmh-benchmarks</module>
   </modules>
 

@@ -73,3 +73,9 @@ need_maven() {
 maven() {
   JAVA_HOME=$jdk mvn -B --no-transfer-progress "$@"
 }
+
+# Waits for other builds, given the checkout as file 9. The kernel drops this lock however its holder ends; macOS has no
+# flock.
+lock() {
+  flock 9 2>/dev/null || perl -e 'flock STDIN, 2' <&9 2>/dev/null || true
+}

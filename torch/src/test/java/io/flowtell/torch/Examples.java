@@ -1,0 +1,50 @@
+package io.flowtell.torch;
+
+import io.flowtell.inference.RecurrentWeights.Cell;
+import io.flowtell.training.NetworkTrainer.Sequence;
+import io.flowtell.training.NetworkTrainer.Session;
+import io.flowtell.training.NetworkTrainer.Shape;
+import io.flowtell.training.NetworkTrainers;
+import java.io.IOException;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The four networks, and sequences in which the input with the label's number runs higher than the others. */
+final class Examples {
+    static final int INPUTS = 5;
+    static final int CLASSES = 3;
+
+    private Examples() {}
+
+    static Stream<Shape> networks() {
+        return Stream.of(Cell.values())
+                .flatMap(cell -> Stream.of(false, true).map(both -> new Shape(cell, both, INPUTS, 64, CLASSES)));
+    }
+
+    static List<Sequence> of(IntStream lengths, Random random) {
+        return lengths.mapToObj(length -> {
+                    int label = random.nextInt(CLASSES);
+                    float[] values = new float[length * INPUTS];
+                    for (int i = 0; i < values.length; i++) {
+                        values[i] = (float) random.nextGaussian(i % INPUTS == label ? 2 : 0, 1);
+                    }
+                    return new Sequence(values, label);
+                })
+                .toList();
+    }
+
+    static List<Sequence> batch(Random random) {
+        return of(random.ints(16, 1, 9), random);
+    }
+
+    static Session trained(Shape shape, long seed, int steps) throws IOException {
+        Session session = NetworkTrainers.load().begin(shape, 0.2, seed);
+        Random random = new Random(1);
+        for (int step = 0; step < steps; step++) {
+            session.step(batch(random));
+        }
+        return session;
+    }
+}
