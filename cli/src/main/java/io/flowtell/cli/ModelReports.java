@@ -11,6 +11,7 @@ import io.flowtell.inference.Classifier;
 import io.flowtell.inference.GaussianMixtures;
 import io.flowtell.inference.Model;
 import io.flowtell.inference.Neighbours;
+import io.flowtell.inference.RecurrentNetwork;
 import io.flowtell.inference.Validation;
 import io.flowtell.inference.Validation.Candidate;
 import java.util.Comparator;
@@ -138,6 +139,7 @@ final class ModelReports {
         String parts = switch (model.best().predictor()) {
             case GaussianMixtures _ -> "components";
             case Neighbours _ -> "rows";
+            case RecurrentNetwork _ -> "units";
             default -> "trees";
         };
         TextTable table =

@@ -1,7 +1,7 @@
 package io.flowtell.inference;
 
 /** What a learner has learnt: a function from features to classes. Immutable, and shared by all threads. */
-public sealed interface Predictor permits TreeEnsemble, GaussianMixtures, Forest, Neighbours {
+public sealed interface Predictor permits TreeEnsemble, GaussianMixtures, Forest, Neighbours, RecurrentNetwork {
     int classCount();
 
     int featureCount();

@@ -17,6 +17,7 @@ final class PredictorCodec {
     private static final int VOTING_TREES = 3;
     private static final int FOREST = 4;
     private static final int NEIGHBOURS = 5;
+    private static final int NETWORK = 6;
 
     private final int classCount;
 
@@ -33,6 +34,7 @@ final class PredictorCodec {
             case GaussianMixtures mixtures -> writeMixtures(out, mixtures);
             case Forest forest -> writeForest(out, forest);
             case Neighbours neighbours -> writeNeighbours(out, neighbours);
+            case RecurrentNetwork network -> writeNetwork(out, network);
         }
     }
 
@@ -44,6 +46,7 @@ final class PredictorCodec {
             case MIXTURES -> readMixtures(in, featureCount);
             case FOREST -> readForest(in, featureCount);
             case NEIGHBOURS -> readNeighbours(in, featureCount);
+            case NETWORK -> readNetwork(in, featureCount);
             default -> throw new IllegalArgumentException("a classifier is of an unknown kind");
         };
     }
@@ -163,6 +166,56 @@ final class PredictorCodec {
             positions[feature] = Wire.readFloats(in);
         }
         return new Neighbours(classCount, voters, scales, positions, readInts(in, readCount(in)));
+    }
+
+    private static void writeNetwork(DataOutputStream out, RecurrentNetwork network) throws IOException {
+        RecurrentWeights weights = network.weights();
+        out.writeInt(NETWORK);
+        out.writeInt(weights.cell().ordinal());
+        out.writeInt(weights.units());
+        out.writeInt(network.steps());
+        out.writeInt(weights.inputs());
+        for (Scaling scaling : network.scalings()) {
+            out.writeBoolean(scaling.logarithmic());
+            out.writeFloat(scaling.mean());
+            out.writeFloat(scaling.deviation());
+        }
+        out.writeInt(weights.directions().size());
+        for (RecurrentWeights.Direction direction : weights.directions()) {
+            Wire.writeFloats(out, direction.input());
+            Wire.writeFloats(out, direction.hidden());
+            Wire.writeFloats(out, direction.inputBias());
+            Wire.writeFloats(out, direction.hiddenBias());
+        }
+        Wire.writeFloats(out, weights.dense());
+        Wire.writeFloats(out, weights.denseBias());
+    }
+
+    private RecurrentNetwork readNetwork(ByteBuffer in, int featureCount) {
+        int cell = in.getInt();
+        int units = in.getInt();
+        int steps = in.getInt();
+        int inputs = readCount(in);
+        RecurrentWeights.Cell[] cells = RecurrentWeights.Cell.values();
+        if (cell < 0 || cell >= cells.length || (long) steps * inputs != featureCount) {
+            throw new IllegalArgumentException("a network has an unknown cell, or other features");
+        }
+        List<Scaling> scalings = new ArrayList<>();
+        while (scalings.size() < inputs) {
+            scalings.add(new Scaling(in.get() != 0, in.getFloat(), in.getFloat()));
+        }
+        int directionCount = in.getInt();
+        List<RecurrentWeights.Direction> directions = new ArrayList<>();
+        while (directions.size() < Math.min(directionCount, RecurrentWeights.MAX_DIRECTIONS)) {
+            directions.add(new RecurrentWeights.Direction(
+                    Wire.readFloats(in), Wire.readFloats(in), Wire.readFloats(in), Wire.readFloats(in)));
+        }
+        RecurrentWeights weights =
+                new RecurrentWeights(cells[cell], inputs, units, directions, Wire.readFloats(in), Wire.readFloats(in));
+        if (directions.size() != directionCount || weights.classes() != classCount) {
+            throw new IllegalArgumentException("a network has too many directions, or other classes");
+        }
+        return new RecurrentNetwork(weights, scalings, steps);
     }
 
     private static void writeInts(DataOutputStream out, int[] values) throws IOException {

@@ -14,8 +14,9 @@ import java.util.stream.IntStream;
 public record RecurrentWeights(
         Cell cell, int inputs, int units, List<Direction> directions, float[] dense, float[] denseBias) {
     public static final int MAX_UNITS = 512;
+    static final int MAX_DIRECTIONS = 2;
 
-    /** With PyTorch's equations and order of gates. */
+    /** With PyTorch's equations and order of gates. Model files hold the ordinals. */
     public enum Cell {
         /** Reset, update, new. */
         GRU(3),
@@ -46,7 +47,7 @@ public record RecurrentWeights(
                 && units > 0
                 && units <= MAX_UNITS
                 && !directions.isEmpty()
-                && directions.size() <= 2
+                && directions.size() <= MAX_DIRECTIONS
                 && fits(denseBias, denseBias.length)
                 && fits(dense, (long) denseBias.length * directions.size() * units);
         for (Direction direction : directions) {

@@ -44,7 +44,7 @@ public record Validation(
      * A classifier's scores on held-out flows.
      *
      * @param packets how many packets, or data packets, it reads; 0 for whole records
-     * @param parts its trees, the components of its mixtures, or the rows among which it finds neighbours
+     * @param parts its trees, the components of its mixtures, the rows among which it finds neighbours, or its units in a direction
      * @param costNs the estimated time to encode and score one flow of a usual batch
      */
     public record Candidate(
@@ -78,6 +78,7 @@ public record Validation(
                         case GaussianMixtures mixtures -> mixtures.componentCount();
                         case Forest forest -> forest.trees().size();
                         case Neighbours neighbours -> neighbours.size();
+                        case RecurrentNetwork network -> network.weights().units();
                     },
                     accuracy,
                     classifier.f1(),

@@ -5,6 +5,7 @@ import io.flowtell.encoder.Field;
 import io.flowtell.inference.Classifier;
 import io.flowtell.inference.GaussianMixtures;
 import io.flowtell.inference.Model;
+import io.flowtell.inference.RecurrentNetwork;
 import io.flowtell.inference.Tree;
 import io.flowtell.inference.TreeEnsemble;
 import java.util.ArrayList;
@@ -33,7 +34,9 @@ public final class LightGbmExport {
             throw new IllegalArgumentException(
                     classifier.predictor() instanceof GaussianMixtures
                             ? "the model is made of Gaussian mixtures, which LightGBM cannot hold; train one of trees"
-                            : "the model was learnt online, in a form that LightGBM cannot hold; train one with the default method");
+                            : classifier.predictor() instanceof RecurrentNetwork
+                                    ? "the model is a recurrent network, which LightGBM cannot hold; train one of trees"
+                                    : "the model was learnt online, in a form that LightGBM cannot hold; train one with the default method");
         }
         if (ensemble.votes()) {
             throw new IllegalArgumentException(
