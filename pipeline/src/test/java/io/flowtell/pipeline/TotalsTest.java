@@ -57,7 +57,7 @@ class TotalsTest {
         }
 
         assertThat(json.readTree(bytes.toByteArray())).isEqualTo(json.readTree("""
-                {"packets": 3, "flows": 1, "verdicts": 1, "flow_packets": 2, "evicted": 0, "decided_early": 0, "damaged": 0,
+                {"packets": 3, "flows": 1, "verdicts": 1, "flow_packets": 2, "evicted": 0, "decided_early": 0, "damaged": 0, "short_windows": 0,
                  "skipped": {"cut_headers": 1}, "dropped": {}, "classifiers": {"sizes": 1}, "switches": 0, "missed": {}}"""));
         assertThat(statistics.warnings()).singleElement().asString().startsWith("skipped 1 of 3 packets (cut_headers)");
     }
