@@ -121,7 +121,7 @@
               <execution>
                 <id>default-compile</id>
                 <configuration>
-                  <compileSourceRoots>
+                  <compileSourceRoots combine.children="append">
                     <root>${project.basedir}/src/main/java</root>
                     <root>${project.basedir}/src/moa/java</root>
                   </compileSourceRoots>
@@ -140,6 +140,37 @@
                   <includeArtifactIds>moa</includeArtifactIds>
                   <outputDirectory>${project.build.directory}/moa</outputDirectory>
                   <silent>true</silent>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- Only scripts/benchmark recurrent asks for PyTorch. -->
+    <profile>
+      <id>torch</id>
+      <dependencies>
+        <dependency>
+          <groupId>io.flowtell</groupId>
+          <artifactId>flowtell-torch</artifactId>
+          <version>${project.version}</version>
+          <scope>provided</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-compile</id>
+                <configuration>
+                  <compileSourceRoots combine.children="append">
+                    <root>${project.basedir}/src/main/java</root>
+                    <root>${project.basedir}/src/torch/java</root>
+                  </compileSourceRoots>
                 </configuration>
               </execution>
             </executions>

@@ -28,7 +28,7 @@ enum Part {
     SOAK,
     TRAIN,
     C50,
-    ONLINE,
+    ONLINE, RECURRENT,
     NETFLOW,
     PROCESS,
     JMH,

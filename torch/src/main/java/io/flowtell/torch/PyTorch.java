@@ -1,5 +1,6 @@
 package io.flowtell.torch;
 
+import static java.util.Objects.requireNonNullElse;
 import ai.djl.Device;
 import ai.djl.engine.Engine;
 import ai.djl.engine.EngineException;
@@ -69,8 +70,7 @@ final class PyTorch {
     /** Where the native library is unpacked, once for all of a user's checkouts. */
     private static Path cache() {
         String caches = System.getenv("XDG_CACHE_HOME");
-        return caches != null && caches.startsWith("/")
-                ? Path.of(caches, "flowtell")
-                : Path.of(System.getProperty("user.home"), ".cache", "flowtell");
+        String home = requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home"));
+ return (caches == null || caches.isEmpty() ? Path.of(home, ".cache") : Path.of(caches)).resolve("flowtell");
     }
 }
