@@ -46,7 +46,7 @@ record AskedFeatures(
                 name -> require(
                         RecordFeatures.isKnown(name),
                         "'" + name
-                                + "' is no statistic of a whole flow; use netflow, set1 to set4, medoids, cic, or columns of flowtell features"));
+                                + "' is no statistic of a whole flow; use counters, netflow, set1 to set4, medoids, cic, or columns of flowtell features"));
         return RecordFeatures.of(names);
     }
 

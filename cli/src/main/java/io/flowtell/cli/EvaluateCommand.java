@@ -63,8 +63,13 @@ final class EvaluateCommand implements Callable<Integer> {
         Evaluation evaluation;
         try (TerminalProgress progress = new TerminalProgress(terminal)) {
             LabelledData captures = data.find(progress);
+            if (captures.rowOrder() && !ModelReports.readsSequences(model)) {
+                throw new ParameterException(
+                        spec.commandLine(),
+                        "--row-order applies only to a model of sequences, such as a gru; leave it out");
+            }
             html.check(data.checks(captures, modelFile).check(jsonFile));
-            evaluation = Evaluation.of(model.alsoDecoding(decoding.rules()), captures, progress);
+            evaluation = Evaluation.of(model.alsoDecoding(decoding.rules()), data.inClasses(captures), progress);
         }
         html.write(terminal, origin -> EvaluationPage.html(model, evaluation, origin));
         if (jsonFile != null) {

@@ -1,17 +1,25 @@
 package io.flowtell.cli;
 
+import io.flowtell.training.ClassMap;
 import io.flowtell.training.LabelledData;
+import io.flowtell.training.LabelledTables;
 import io.flowtell.training.Progress;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /** The data to train or evaluate on, and where its labels come from. */
 final class LabelOptions {
+    @Spec(Spec.Target.MIXEE)
+    private CommandSpec spec;
+
     @Parameters(
             paramLabel = "DATA",
             arity = "1..*",
@@ -25,12 +33,37 @@ final class LabelOptions {
     @Option(names = "--flow-export", description = FlowExportOptions.IN_CAPTURES)
     private boolean flowExport;
 
+    @Option(
+            names = "--classes",
+            paramLabel = "FILE",
+            description = "A CSV of label,class that folds labels into classes; the label * stands for all others.")
+    private @Nullable Path classesFile;
+
+    @Option(
+            names = "--row-order",
+            description =
+                    "For networks: a row's sequence is the rows above it in its table, whoever their clients are.")
+    private boolean rowOrder;
+
+    /** With the labels as they are; see {@link #inClasses}. */
     LabelledData find(Progress progress) throws IOException {
-        return labels.find(data, flowExport, progress);
+        LabelledData found = labels.find(data, flowExport, progress);
+        if (!rowOrder) {
+            return found;
+        }
+        if (!(found instanceof LabelledTables tables)) {
+            throw new ParameterException(
+                    spec.commandLine(), "--row-order applies only to tables of features; leave it out");
+        }
+        return tables.inRowOrder();
+    }
+
+    LabelledData inClasses(LabelledData found) throws IOException {
+        return classesFile == null ? found : ClassMap.read(classesFile).fold(found);
     }
 
     /** Checks that protect these captures, the model and the files of labels. */
     OutputChecks checks(LabelledData captures, @Nullable Path model) {
-        return labels.checks(captures.inputs(), model);
+        return labels.checks(captures.inputs(), model).besides(classesFile == null ? List.of() : List.of(classesFile));
     }
 }

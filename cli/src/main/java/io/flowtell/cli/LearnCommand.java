@@ -179,6 +179,9 @@ final class LearnCommand implements Callable<Integer> {
         }
         require(source != null, "-m needs a SOURCE to be scored on; name one");
         Model model = ModelFile.read(frozenFile);
+        require(
+                !ModelReports.readsSequences(model),
+                frozenFile + " reads sequences of flows, which learn does not keep; score it with evaluate");
         requireNonNull(source).requireFeatures(model.best().inputs(), frozenFile.toString());
         boolean ofRecords = Feature.areOfRecords(model.best().features());
         require(

@@ -8,11 +8,15 @@ import io.flowtell.training.ClusteredMethod;
 import io.flowtell.training.Costs;
 import io.flowtell.training.FeatureSet;
 import io.flowtell.training.GmmMethod;
+import io.flowtell.training.LabelledCaptures;
 import io.flowtell.training.LabelledData;
+import io.flowtell.training.LabelledTables;
 import io.flowtell.training.Method;
+import io.flowtell.training.NetworkTrainers;
 import io.flowtell.training.PoolMethod;
 import io.flowtell.training.PoolShape;
 import io.flowtell.training.RecordFeatures;
+import io.flowtell.training.RecurrentMethod;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -26,9 +30,9 @@ import picocli.CommandLine.Option;
 final class MethodOptions {
     @Option(
             names = "--method",
-            paramLabel = "pool|gmm|two-phase|medoids",
+            paramLabel = "NAME",
             description =
-                    "From first packets: a pool of boosted-tree classifiers (default), or the Gaussian-mixture baseline. From whole flows, as NetFlow has them: k-means or k-medoids, then decision trees.")
+                    "From first packets: pool, of boosted-tree classifiers (default), or gmm, the Gaussian-mixture baseline. From whole flows, as NetFlow has them: two-phase or medoids, which cluster and then grow decision trees. From each client's latest flows: the recurrent networks gru, bigru, lstm and bilstm.")
     private String methodName = "pool";
 
     @Option(
@@ -37,7 +41,7 @@ final class MethodOptions {
             split = ",",
             completionCandidates = FieldNames.class,
             description =
-                    "Use these fields, or the AC-DC paper's 32 (default: the best of several sets; for gmm, size,gap). Or statistics of whole flows: the sets netflow, set1 to set4, medoids and cic, or a table's columns. Fields: ${COMPLETION-CANDIDATES}.")
+                    "Use these fields, or the AC-DC paper's 32 (default: the best of several sets; for gmm, size,gap; for networks, counters). Or statistics of whole flows: the sets counters, netflow, set1 to set4, medoids and cic, or a table's columns. Fields: ${COMPLETION-CANDIDATES}.")
     private @Nullable List<String> fields;
 
     @Option(
@@ -89,6 +93,26 @@ final class MethodOptions {
             description = "For medoids: flows on consecutive client ports do not vote together.")
     private boolean noGrouping;
 
+    @Option(
+            names = "--sequence",
+            paramLabel = "N",
+            description = "For networks: read this many of a client's latest flows (default: "
+                    + RecurrentMethod.USUAL_LENGTH + ").")
+    private @Nullable Integer sequence;
+
+    @Option(
+            names = "--epochs",
+            paramLabel = "N",
+            description = "For networks: passes over the training flows, of which the best is kept (default: "
+                    + RecurrentMethod.USUAL_EPOCHS + ").")
+    private @Nullable Integer epochs;
+
+    @Option(
+            names = "--rank",
+            description =
+                    "For networks: train nothing, but rank --features, or all statistics, by their mutual information with the label.")
+    boolean ranks;
+
     List<Path> files() {
         return costsFile == null ? List.of() : List.of(costsFile);
     }
@@ -96,9 +120,13 @@ final class MethodOptions {
     /** Throws {@link IllegalArgumentException} if the options are out of range, or do not go together. */
     Method choose(LabelledData data) throws IOException {
         String name = methodName.toLowerCase(Locale.ROOT).replace('_', '-');
-        if (!List.of("pool", "gmm", "two-phase", "medoids").contains(name)) {
-            throw new IllegalArgumentException(
-                    "there is no method '" + methodName + "'; use pool, gmm, two-phase or medoids");
+        RecurrentMethod.Network network = Arrays.stream(RecurrentMethod.Network.values())
+                .filter(known -> known.id().equals(name.replace("-", "")))
+                .findFirst()
+                .orElse(null);
+        if (network == null && !List.of("pool", "gmm", "two-phase", "medoids").contains(name)) {
+            throw new IllegalArgumentException("there is no method '" + methodName
+                    + "'; use pool, gmm, two-phase, medoids, gru, bigru, lstm or bilstm");
         }
         boolean clustered = name.equals("two-phase") || name.equals("medoids");
         require(
@@ -108,6 +136,17 @@ final class MethodOptions {
                 clustered || (clusters == null && trials == null && !winnow && !noPruning && costsFile == null),
                 "--clusters, --trials, --winnow, --no-pruning and --costs apply only to --method two-phase and medoids");
         require(name.equals("medoids") || !noGrouping, "--no-grouping applies only to --method medoids");
+        if (network != null) {
+            return new RecurrentMethod(
+                    network,
+                    networkFeatures(data),
+                    requireNonNullElse(sequence, RecurrentMethod.USUAL_LENGTH),
+                    requireNonNullElse(epochs, RecurrentMethod.USUAL_EPOCHS),
+                    NetworkTrainers::load);
+        }
+        require(
+                sequence == null && epochs == null && !ranks && !data.rowOrder(),
+                "--sequence, --epochs, --rank and --row-order apply only to --method gru, bigru, lstm and bilstm");
         return switch (name) {
             case "pool" -> pool(data);
             case "gmm" ->
@@ -120,6 +159,19 @@ final class MethodOptions {
                         noGrouping ? Clusters.Kind.THUMBPRINTS : Clusters.Kind.THUMBPRINTS_AND_GROUPS,
                         statistics(data, RecordFeatures.MEDOIDS));
         };
+    }
+
+    private FeatureSet networkFeatures(LabelledData data) throws IOException {
+        if (fields != null || packets != null) {
+            return statistics(data, RecordFeatures.COUNTERS);
+        }
+        if (data instanceof LabelledTables tables) {
+            return ranks ? tables.usualFeatures() : tables.counters();
+        }
+        if (!ranks) {
+            return RecordFeatures.of(List.of(RecordFeatures.COUNTERS));
+        }
+        return RecordFeatures.all(data instanceof LabelledCaptures captures && captures.hasFlowRecords());
     }
 
     private Method pool(LabelledData data) throws IOException {

@@ -14,6 +14,7 @@ import io.flowtell.inference.Neighbours;
 import io.flowtell.inference.RecurrentNetwork;
 import io.flowtell.inference.Validation;
 import io.flowtell.inference.Validation.Candidate;
+import io.flowtell.training.MutualInformation;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
@@ -33,7 +34,7 @@ final class ModelReports {
         return String.format(
                         Locale.ROOT,
                         """
-                        Classifier     %s, on %d features; the first in a pool of %d
+                        Classifier     %s, on %s; the first in a pool of %d
                         Reads          %s
                         Decides        %s
                         Flows end      after %d s of silence for TCP, else %d s; a record runs for %d s
@@ -42,7 +43,7 @@ final class ModelReports {
 
                         """,
                         Terminal.printable(model.best().name()),
-                        model.best().features().size(),
+                        features(model.best()),
                         model.classifiers().size(),
                         ofRecords
                                 ? "statistics of whole records, from "
@@ -69,7 +70,11 @@ final class ModelReports {
                 .collect(Collectors.joining());
         List<String> sections = List.of(
                 "Validated on " + Terminal.printable(validation.method()) + "\n",
-                ranking(validation.ranking()),
+                model.best().predictor() instanceof RecurrentNetwork
+                        ? information(validation.ranking().stream()
+                                .map(rank -> new MutualInformation.Rank(rank.name(), rank.f1Drop()))
+                                .toList())
+                        : ranking(validation.ranking()),
                 table("served", served(model), model),
                 runnersUp(model),
                 labels(model),
@@ -80,6 +85,23 @@ final class ModelReports {
 
     static String candidates(Model model) {
         return table("tried", model.validation().candidates(), model);
+    }
+
+    static String information(List<MutualInformation.Rank> ranking) {
+        TextTable table = new TextTable().row("statistic", "mutual information, bits");
+        ranking.forEach(rank -> table.row(rank.statistic(), score(rank.bits())));
+        return table.toString();
+    }
+
+    /** A network counts even if its sequences are of one flow. */
+    static boolean readsSequences(Model model) {
+        return model.readsWindows() || model.best().predictor() instanceof RecurrentNetwork;
+    }
+
+    private static String features(Classifier classifier) {
+        int length = Feature.windowLength(classifier.features());
+        return Feature.ofOneFlow(classifier.features()).size() + " features"
+                + (length == 1 ? "" : " of each of a client's latest " + length + " flows");
     }
 
     private static String sources(List<Feature> statistics) {

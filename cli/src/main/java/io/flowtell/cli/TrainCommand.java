@@ -4,11 +4,15 @@ import io.flowtell.inference.Model;
 import io.flowtell.inference.ModelFile;
 import io.flowtell.training.LabelledData;
 import io.flowtell.training.Method;
+import io.flowtell.training.MutualInformation;
+import io.flowtell.training.RecurrentMethod;
 import io.flowtell.training.Trainer;
 import io.flowtell.training.TrainingSettings;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -30,9 +34,8 @@ final class TrainCommand implements Callable<Integer> {
     @Option(
             names = {"-o", "--output"},
             paramLabel = "MODEL",
-            required = true,
-            description = "Write the model here.")
-    private Path modelFile;
+            description = "Write the model here; required, except with --rank.")
+    private @Nullable Path modelFile;
 
     @Mixin
     private MethodOptions method;
@@ -61,7 +64,14 @@ final class TrainCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        if (modelFile.equals(Output.STANDARD)) {
+        if (method.ranks == (modelFile != null)) {
+            throw new ParameterException(
+                    spec.commandLine(),
+                    method.ranks
+                            ? "--rank writes no model; leave out --output"
+                            : "Missing required option: '--output=MODEL'");
+        }
+        if (Output.STANDARD.equals(modelFile)) {
             throw new ParameterException(spec.commandLine(), "a model is written to a file, not to standard output");
         }
         Model model;
@@ -76,12 +86,28 @@ final class TrainCommand implements Callable<Integer> {
             } catch (IllegalArgumentException e) {
                 throw new ParameterException(spec.commandLine(), e.getMessage(), e);
             }
+            if (modelFile == null) {
+                Output.print(
+                        terminal,
+                        ModelReports.information(
+                                rank(data.inClasses(found), (RecurrentMethod) chosen, settings, progress)));
+                return 0;
+            }
             data.checks(found, null).besides(method.files()).check(modelFile);
-            model = Trainer.train(found, chosen, settings, progress);
+            model = Trainer.train(data.inClasses(found), chosen, settings, progress);
         }
         ModelFile.write(model, modelFile);
         Output.print(terminal, ModelReports.validation(model));
         terminal.say("wrote " + modelFile);
         return 0;
+    }
+
+    /** Ends the progress bar, which the ranking would run into. */
+    private static List<MutualInformation.Rank> rank(
+            LabelledData flows, RecurrentMethod method, TrainingSettings settings, TerminalProgress progress)
+            throws IOException {
+        try (progress) {
+            return MutualInformation.rank(flows, method, settings, progress);
+        }
     }
 }

@@ -8,7 +8,9 @@ import static j2html.TagCreator.each;
 import static j2html.TagCreator.small;
 import static j2html.TagCreator.text;
 
+import io.flowtell.encoder.Feature;
 import io.flowtell.inference.Model;
+import io.flowtell.inference.RecurrentNetwork;
 import io.flowtell.inference.Validation;
 import io.flowtell.report.Chart.Point;
 import io.flowtell.report.Table.Column;
@@ -46,8 +48,12 @@ public final class EvaluationPage {
         long labels = IntStream.of(all.labelsInUse())
                 .filter(label -> all.flows(label) > 0)
                 .count();
-        String summary = "The classifier " + model.best().name() + ", on " + count(all.flows(), "flow") + " of "
-                + count(labels, "label");
+        String summary = "The classifier " + model.best().name()
+                + (model.readsWindows()
+                        ? ", which reads each client's latest "
+                                + Feature.windowLength(model.best().inputs()) + " flows"
+                        : "")
+                + ", on " + count(all.flows(), "flow") + " of " + count(labels, "label");
         List<DomContent> parts =
                 new ArrayList<>(List.of(Page.warnings("This score may come from a shortcut", evaluation.shortcuts())));
         if (all.flows() > 0) {
@@ -239,7 +245,8 @@ public final class EvaluationPage {
         if (ranking.isEmpty()) {
             return Page.card("fields", "Fields that matter", "Training ranked no fields for this model.");
         }
-        Table table = new Table(Column.words("Field"), Column.figures("F1 lost"), Column.bars());
+        boolean ofNetwork = model.best().predictor() instanceof RecurrentNetwork;
+        Table table = new Table(Column.words("Field"), Column.figures(ofNetwork ? "Bits" : "F1 lost"), Column.bars());
         double largest = Math.max(Double.MIN_NORMAL, ranking.getFirst().f1Drop());
         for (Validation.Importance field : ranking.subList(0, Math.min(FIELDS_SHOWN, ranking.size()))) {
             table.row(
@@ -250,7 +257,9 @@ public final class EvaluationPage {
         return Page.card(
                 "fields",
                 "Fields that matter",
-                "The weighted F1 that the model's best classifier lost in training when held-out flows swapped a field's values."
+                (ofNetwork
+                                ? "The mutual information of each statistic with the label, among the training flows."
+                                : "The weighted F1 that the model's best classifier lost in training when held-out flows swapped a field's values.")
                         + (ranking.size() > FIELDS_SHOWN
                                 ? " The first " + FIELDS_SHOWN + " of " + ranking.size() + "."
                                 : ""),

@@ -36,14 +36,16 @@ final class CrossValidation {
     }
 
     private final List<String> labels;
+    private final Holdout folds;
     private final Progress progress;
     private final List<Split> splits = new ArrayList<>();
     private final List<Example> heldOut = new ArrayList<>();
 
-    CrossValidation(Dataset data, Folds folds, Progress progress) throws TrainingException {
+    CrossValidation(Dataset data, Holdout folds, Progress progress) throws TrainingException {
+        this.folds = folds;
         this.labels = data.labels();
         this.progress = progress;
-        for (int fold = 0; fold < Folds.COUNT && heldOut.size() < ENOUGH_FLOWS; fold++) {
+        for (int fold = 0; fold < Holdout.COUNT && heldOut.size() < ENOUGH_FLOWS; fold++) {
             Dataset part = folds.heldOut(fold);
             if (part.size() > 0) {
                 int stride = Math.max(1, part.size() / ENOUGH_FLOWS);
@@ -54,6 +56,24 @@ final class CrossValidation {
         if (splits.isEmpty()) {
             throw new TrainingException("every label has only one flow; record more traffic");
         }
+    }
+
+    private CrossValidation(CrossValidation other, Split split) {
+        labels = other.labels;
+        folds = other.folds;
+        progress = other.progress;
+        splits.add(split);
+        heldOut.addAll(split.heldOut.examples());
+    }
+
+    /** Scores a fit of the first split on other flows than those held out. */
+    ConfusionMatrix score(Fit fit, Dataset flows) {
+        CrossValidation other = new CrossValidation(this, new Split(splits.getFirst().training, flows));
+        return other.score(other.predict(List.of(fit)));
+    }
+
+    Holdout folds() {
+        return folds;
     }
 
     List<Split> splits() {

@@ -32,8 +32,9 @@ public record Evaluation(
     /** Judges the flows as serving does. */
     public static Evaluation of(Model model, LabelledData data, Progress progress) throws IOException {
         Evaluator evaluator = new Evaluator(model, data.byNames());
-        return evaluator.finish(
-                ExampleCollector.collect(data, evaluator.columns, model.rules(), evaluator, progress), progress);
+        LabelRuns runs = new LabelRuns(data, evaluator.columns, evaluator);
+        LabelCounts labelled = ExampleCollector.collect(data, evaluator.columns, model.rules(), runs, progress);
+        return evaluator.finish(labelled, runs.cautions(), progress);
     }
 
     /** The share of the flows that were labelled unknown. */

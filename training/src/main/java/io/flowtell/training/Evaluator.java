@@ -117,7 +117,8 @@ final class Evaluator implements ExampleCollector.Receiver {
         }
     }
 
-    Evaluation finish(LabelCounts labelled, Progress progress) {
+    /** @param cautions on the data, which come before those on the model */
+    Evaluation finish(LabelCounts labelled, List<String> cautions, Progress progress) {
         endCapture();
         ConfusionMatrix all = members.getFirst().counts.matrix(labels);
         for (int label = model.verdictLabels().size(); label < labels.size(); label++) {
@@ -137,6 +138,9 @@ final class Evaluator implements ExampleCollector.Receiver {
                         member.classifier.estimateNs(BATCH) / BATCH,
                         member.counts.matrix(labels).weightedF1()))
                 .toList();
+        List<String> shortcuts = new ArrayList<>(cautions);
+        shortcuts.addAll(
+                Shortcuts.inEvaluation(model, provenance.flowDigests().size() - unseenDigests.size(), all, ports));
         return new Evaluation(
                 all,
                 longFlows.matrix(labels),
@@ -144,7 +148,7 @@ final class Evaluator implements ExampleCollector.Receiver {
                 anyPadded ? padded.matrix(labels) : null,
                 pool,
                 reliability,
-                Shortcuts.inEvaluation(model, provenance.flowDigests().size() - unseenDigests.size(), all, ports),
+                shortcuts,
                 labelled);
     }
 

@@ -34,6 +34,10 @@ record Example(int capture, int label, FlowFacts facts, Values values, int weigh
         return new Example(capture, newLabel, facts, values, weight, padded);
     }
 
+    Example withValues(Values newValues) {
+        return new Example(capture, label, facts, newValues, weight, padded);
+    }
+
     Example withWeight(int newWeight) {
         return new Example(capture, label, facts, values, newWeight, padded);
     }

@@ -49,6 +49,7 @@ final class ExampleCollector implements FlowListener, AutoCloseable {
     private final int numberColumns;
     private final FeatureEncoder encoder;
     private final float[][] encoded;
+    private final StepNumbers numbers;
     private final @Nullable ClientWindows windows;
     private final List<@Nullable Values> waiting = new ArrayList<>();
     private final IntArrayList freeSlots = new IntArrayList();
@@ -63,10 +64,15 @@ final class ExampleCollector implements FlowListener, AutoCloseable {
                 (int) columns.stream().filter(feature -> !isBit(feature)).count();
         decidesAtEnd = PacketNeeds.of(columns).decidesAtEnd();
         encoder = new FeatureEncoder(Feature.ofOneFlow(columns));
-        encoded = new float[columns.size()][PipelineSettings.DEFAULT_BATCH_SIZE];
+        numbers = new StepNumbers(columns);
+        encoded = new float
+                [Feature.windowLength(columns) == 1
+                        ? columns.size()
+                        : Feature.ofOneFlow(columns).size() + 1][PipelineSettings.DEFAULT_BATCH_SIZE];
         windows = Feature.windowLength(columns) == 1
                 ? null
-                : new ClientWindows(columns, WINDOW_BYTES, (flow, window) -> label(flow, new Values(window.clone())));
+                : new ClientWindows(
+                        numbers.features(), WINDOW_BYTES, (flow, window) -> label(flow, numbers.values(window)));
     }
 
     /** The features in the order that {@link Values} has them. */
@@ -83,6 +89,7 @@ final class ExampleCollector implements FlowListener, AutoCloseable {
         return switch (data) {
             case LabelledCaptures captures -> replay(captures, columns, rules, receiver, progress);
             case LabelledTables tables -> tables.collect(columns, receiver, progress);
+            case FoldedData folded -> folded.collect(columns, rules, receiver, progress);
         };
     }
 
@@ -154,6 +161,7 @@ final class ExampleCollector implements FlowListener, AutoCloseable {
         encoder.encode(batch, encoded);
         for (int row = 0; row < batch.size(); row++) {
             if (windows != null) {
+                numbers.number(encoded, row);
                 windows.add(batch.flow(row), encoded, row);
                 continue;
             }

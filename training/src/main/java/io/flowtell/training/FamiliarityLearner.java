@@ -60,7 +60,7 @@ final class FamiliarityLearner {
         return new Familiarity(space.axes, prototypes(data), limits);
     }
 
-    /** Every label must have a flow, which {@link Folds} sees to. */
+    /** Every label must have a flow, which {@link Holdout} sees to. */
     private List<Prototypes> prototypes(Dataset data) {
         return data.byLabel().stream()
                 .map(flows -> PrototypeLearner.fit(space.positions(flows, MOST_FLOWS), points))

@@ -42,12 +42,12 @@ record FlowFacts(
                 mix(mix(mix(client, server), ports), flow.firstTimestampNs()));
     }
 
-    /** A row without a time is placed by its line. */
-    static FlowFacts ofRow(FlowRecord row, long line, long valuesDigest) {
+    /** A row without a time, or one of a table that is taken in row order, is placed by its line. */
+    static FlowFacts ofRow(FlowRecord row, long line, boolean rowOrder, long valuesDigest) {
         long client = mix(row.sourceHigh, row.sourceLow);
         long server = mix(row.destinationHigh, row.destinationLow);
         return new FlowFacts(
-                row.startNs > 0 ? row.startNs : line,
+                row.startNs > 0 && !rowOrder ? row.startNs : line,
                 row.packets,
                 false,
                 false,

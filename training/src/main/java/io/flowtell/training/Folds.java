@@ -1,12 +1,12 @@
 package io.flowtell.training;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 
 /**
  * Deals a data set into parts that are held out in turn. Flows of one capture resemble each other for reasons that have
@@ -14,27 +14,25 @@ import java.util.Random;
  * runs of time, and one with a single flow is never held out. If there is only one capture in all, only the last run is held
  * out, so that the model is validated on what came after its training.
  */
-final class Folds {
-    static final int COUNT = 4;
+final class Folds extends Holdout {
 
     private static final int NEVER_HELD_OUT = -1;
 
     private final Dataset data;
     private final int[] foldOfExample;
-    private final int[] capturesOfLabel;
-    private final long[] flowsOfLabel;
+
     private final boolean oneCapture;
 
     Folds(Dataset data, long seed) {
+        super(data);
         this.data = data;
         foldOfExample = new int[data.size()];
-        capturesOfLabel = new int[data.labels().size()];
-        flowsOfLabel = new long[data.labels().size()];
+
         List<Map<Integer, List<Integer>>> byLabelAndCapture = new ArrayList<>();
         data.labels().forEach(_ -> byLabelAndCapture.add(new LinkedHashMap<>()));
         for (int position = 0; position < data.size(); position++) {
             Example example = data.examples().get(position);
-            flowsOfLabel[example.label()] += example.padded() ? 0 : example.weight();
+
             byLabelAndCapture
                     .get(example.label())
                     .computeIfAbsent(example.capture(), _ -> new ArrayList<>())
@@ -43,10 +41,10 @@ final class Folds {
         oneCapture =
                 data.examples().stream().mapToInt(Example::capture).distinct().count() == 1;
         Random random = new Random(seed);
-        for (int label = 0; label < capturesOfLabel.length; label++) {
+        for (int label = 0; label < data.labels().size(); label++) {
             List<List<Integer>> captures =
                     new ArrayList<>(byLabelAndCapture.get(label).values());
-            capturesOfLabel[label] = captures.size();
+
             if (captures.size() == 1) {
                 cutByTime(captures.getFirst());
             } else {
@@ -56,28 +54,25 @@ final class Folds {
         }
     }
 
+    @Override
     Dataset training(int fold) {
         return data.rows(position -> foldOfExample[position] != fold);
     }
 
+    @Override
     Dataset heldOut(int fold) {
         return data.rows(position -> foldOfExample[position] == fold);
     }
 
-    int captures(int label) {
-        return capturesOfLabel[label];
-    }
-
-    long flows(int label) {
-        return flowsOfLabel[label];
-    }
-
-    /** What is held out, in a few words. */
+    @Override
     String describe() {
         if (oneCapture) {
             return "the last quarter of each label's";
         }
-        return "in " + (Arrays.stream(capturesOfLabel).anyMatch(captures -> captures > 1) ? "captures" : "runs of time")
+        return "in "
+                + (IntStream.range(0, data.labels().size()).anyMatch(label -> captures(label) > 1)
+                        ? "captures"
+                        : "runs of time")
                 + " held out in turn";
     }
 

@@ -2,6 +2,7 @@ package io.flowtell.training;
 
 import io.flowtell.capture.CaptureInput;
 import io.flowtell.labels.Labeller;
+import io.flowtell.tables.NfdumpTable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,6 +25,11 @@ public record LabelledCaptures(
     public LabelledCaptures(
             List<CaptureInput> inputs, Labeller labeller, List<String> declaredLabels, boolean byNames) {
         this(inputs, labeller, declaredLabels, byNames, false);
+    }
+
+    /** Whether some of its flows are only records, without packets. */
+    public boolean hasFlowRecords() {
+        return flowExport || inputs.stream().anyMatch(input -> NfdumpTable.isNfdump(input.path()));
     }
 
     public LabelledCaptures ofFlowExport() {

@@ -4,7 +4,7 @@ import io.flowtell.capture.CaptureInput;
 import java.util.List;
 
 /** Flows with their true labels, to train or evaluate on. It serves one reading at a time. */
-public sealed interface LabelledData permits LabelledCaptures, LabelledTables {
+public sealed interface LabelledData permits LabelledCaptures, LabelledTables, FoldedData {
     /** The label that rare names share. */
     String OTHER = "other";
 
@@ -17,6 +17,11 @@ public sealed interface LabelledData permits LabelledCaptures, LabelledTables {
     /** The labels that the user is known to expect. */
     default List<String> declaredLabels() {
         return List.of();
+    }
+
+    /** Whether a flow's window is the rows above it in a table, whoever their clients are. */
+    default boolean rowOrder() {
+        return false;
     }
 
     /** Whether the labels come from the traffic itself, so that there may be any number of them. */

@@ -54,6 +54,18 @@ public record LabelledTables(List<CaptureInput> inputs, boolean rowOrder) implem
         }
     }
 
+    /** Of {@link RecordFeatures#COUNTERS}, those that the first table has, or a stand-in for. */
+    public FeatureSet counters() throws IOException {
+        try (FeatureTable table = FeatureTable.open(inputs.getFirst().path())) {
+            FeatureSet found = RecordFeatures.countersAmong(table.featureIds());
+            if (found.features().isEmpty()) {
+                throw new TrainingException(inputs.getFirst().name()
+                        + " has no duration and no rate of packets or bytes; name its columns with --features");
+            }
+            return found;
+        }
+    }
+
     LabelCounts collect(List<Feature> columns, ExampleCollector.Receiver receiver, Progress progress)
             throws IOException {
         if (columns.stream().anyMatch(feature -> feature.field() != Field.STATISTIC)) {
@@ -109,7 +121,7 @@ public record LabelledTables(List<CaptureInput> inputs, boolean rowOrder) implem
                     for (int i = 0; i < wanted.length; i++) {
                         values[i] = table.value(wanted[i]);
                     }
-                    FlowFacts facts = FlowFacts.ofRow(table.endpoints(), table.line(), digest(table, usual));
+                    FlowFacts facts = FlowFacts.ofRow(table.endpoints(), table.line(), rowOrder, digest(table, usual));
                     if (windows != null) {
                         windows.add(table, facts, values);
                     } else if (!table.label().isEmpty()) {

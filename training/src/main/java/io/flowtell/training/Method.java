@@ -1,13 +1,15 @@
 package io.flowtell.training;
 
+import io.flowtell.capture.DecodeRules;
 import io.flowtell.encoder.Feature;
+import io.flowtell.encoder.FlowRules;
 import io.flowtell.inference.Classifier;
 import io.flowtell.inference.Validation;
 import java.io.IOException;
 import java.util.List;
 
 /** A way for the {@link Trainer} to get classifiers from labelled flows, with its settings. Immutable. */
-public abstract sealed class Method permits PoolMethod, GmmMethod, ClusteredMethod {
+public abstract sealed class Method permits PoolMethod, GmmMethod, ClusteredMethod, RecurrentMethod {
     /**
      * @param classifiers in a model's order
      * @param heldOut for each classifier, what its like said of the held-out flows
@@ -31,6 +33,16 @@ public abstract sealed class Method permits PoolMethod, GmmMethod, ClusteredMeth
 
     /** All that it may read. */
     abstract List<Feature> features();
+
+    /** What makes a flow for it. */
+    FlowRules rules(DecodeRules decoding) {
+        return Trainer.rules(features(), decoding);
+    }
+
+    /** @param rowOrder see {@link LabelledData#rowOrder} */
+    Holdout holdOut(Dataset data, boolean rowOrder, long seed) {
+        return new Folds(data, seed);
+    }
 
     abstract Learnt learn(Dataset data, CrossValidation validation, long seed, Progress progress) throws IOException;
 }

@@ -2,11 +2,14 @@ package io.flowtell.training;
 
 import static io.flowtell.encoder.Statistic.CIC;
 import static io.flowtell.encoder.Statistic.DST_PORT;
+import static io.flowtell.encoder.Statistic.FLOW_BYTES_S;
 import static io.flowtell.encoder.Statistic.FLOW_DURATION;
 import static io.flowtell.encoder.Statistic.FLOW_IAT_MAX;
 import static io.flowtell.encoder.Statistic.FLOW_IAT_MEAN;
 import static io.flowtell.encoder.Statistic.FLOW_IAT_MIN;
 import static io.flowtell.encoder.Statistic.FLOW_IAT_STD;
+import static io.flowtell.encoder.Statistic.FLOW_PACKETS_S;
+import static io.flowtell.encoder.Statistic.IP_BYTES_S;
 import static io.flowtell.encoder.Statistic.NETFLOW_SET_1;
 import static io.flowtell.encoder.Statistic.NETFLOW_SET_2;
 import static io.flowtell.encoder.Statistic.NETFLOW_SET_3;
@@ -36,7 +39,17 @@ public final class RecordFeatures {
     public static final String TWO_PHASE = "netflow";
     public static final String MEDOIDS = "medoids";
 
+    public static final String COUNTERS = "counters";
+
+    /** What stands in for a counter in a table that lacks it: CICFlowMeter's payload bytes, and ISCXFlowMeter's spellings. */
+    private static final Map<Statistic, List<String>> STAND_INS = Map.of(
+            FLOW_DURATION, List.of("duration"),
+            FLOW_PACKETS_S, List.of("flowpktspersecond"),
+            IP_BYTES_S, List.of(FLOW_BYTES_S.id(), "flowbytespersecond"));
+
     private static final Map<String, List<Statistic>> SETS = Map.of(
+            COUNTERS,
+            Statistic.COUNTERS,
             "set1",
             NETFLOW_SET_1,
             "set2",
@@ -84,6 +97,28 @@ public final class RecordFeatures {
                 .distinct()
                 .toList();
         return new FeatureSet(SETS.keySet().containsAll(ids) ? String.join("_", ids) : "statistics", features);
+    }
+
+    /** Every statistic that measures something, or only those that flow records have. */
+    public static FeatureSet all(boolean ofFlowRecords) {
+        return new FeatureSet(
+                "statistics",
+                measures(Statistic.features(Stream.of(Statistic.values())
+                        .filter(statistic -> !ofFlowRecords || statistic.isInFlowRecords())
+                        .toList())));
+    }
+
+    /** The counters, or their stand-ins, that are among these columns' ids. */
+    static FeatureSet countersAmong(List<String> ids) {
+        return new FeatureSet(
+                COUNTERS,
+                Statistic.COUNTERS.stream()
+                        .flatMap(counter -> Stream.concat(
+                                        Stream.of(counter.id()), STAND_INS.getOrDefault(counter, List.of()).stream())
+                                .filter(ids::contains)
+                                .limit(1))
+                        .map(Feature::ofStatistic)
+                        .toList());
     }
 
     /** Those that measure something. A port or a protocol is a name, between two of which there is no distance. */

@@ -18,6 +18,7 @@ final class TableWindows implements AutoCloseable {
     private final int file;
     private final ExampleCollector.Receiver receiver;
     private final SequenceRows flows;
+    private final StepNumbers numbers;
     private final ClientWindows windows;
     private final float[][] own;
     private final Int2ObjectHashMap<Row> waiting = new Int2ObjectHashMap<>();
@@ -26,9 +27,10 @@ final class TableWindows implements AutoCloseable {
     TableWindows(List<Feature> columns, boolean rowOrder, int file, ExampleCollector.Receiver receiver) {
         this.file = file;
         this.receiver = receiver;
-        own = new float[Feature.ofOneFlow(columns).size()][1];
+        own = new float[Feature.ofOneFlow(columns).size() + 1][1];
+        numbers = new StepNumbers(columns);
         flows = new SequenceRows(rowOrder);
-        windows = new ClientWindows(columns, ExampleCollector.WINDOW_BYTES, this::onWindow);
+        windows = new ClientWindows(numbers.features(), ExampleCollector.WINDOW_BYTES, this::onWindow);
     }
 
     /** Takes the current row. Its flow carries its number in place of a verdict. */
@@ -36,6 +38,7 @@ final class TableWindows implements AutoCloseable {
         for (int i = 0; i < values.length; i++) {
             own[i][0] = values[i];
         }
+        numbers.number(own, 0);
         Flow flow = flows.flowOf(table);
         flow.decide(rows & Character.MAX_VALUE, 0, rows >>> Character.SIZE);
         waiting.put(rows++, new Row(table.label(), facts));
@@ -55,7 +58,7 @@ final class TableWindows implements AutoCloseable {
     private void onWindow(Flow flow, float[] window) {
         Row row = requireNonNull(waiting.remove(flow.classifier() << Character.SIZE | flow.label()));
         if (!row.label.isEmpty()) {
-            receiver.onFlow(file, row.label, row.facts, new Values(window.clone()));
+            receiver.onFlow(file, row.label, row.facts, numbers.values(window));
         }
     }
 }

@@ -45,7 +45,7 @@ public final class Trainer {
                             : "training needs flows of at least two labels; add other traffic");
         }
         Dataset data = new HelloPadding(usable.columns(), settings.seed()).addCopies(usable);
-        Folds folds = new Folds(data, settings.seed());
+        Holdout folds = method.holdOut(data, captures.rowOrder(), settings.seed());
         CrossValidation validation = new CrossValidation(data, folds, progress);
         Method.Learnt learnt = method.learn(data, validation, settings.seed(), progress);
         List<Classifier> classifiers = IntStream.range(0, learnt.classifiers().size())
@@ -62,7 +62,7 @@ public final class Trainer {
         }
         return new Model(
                 data.labels(),
-                rules(method, settings),
+                method.rules(settings.decoding()),
                 knowsPartialFlows,
                 classifiers,
                 ValidationReport.of(data, folds, validation, learnt, notes));
@@ -74,7 +74,8 @@ public final class Trainer {
             throws IOException {
         List<Feature> columns = ExampleCollector.columns(method.features());
         FlowSample sample = new FlowSample(method::mostFlows, captures.byNames(), settings.seed());
-        String labelled = ExampleCollector.collect(captures, columns, rules(method, settings), sample, progress)
+        LabelRuns runs = new LabelRuns(captures, columns, sample);
+        String labelled = ExampleCollector.collect(captures, columns, method.rules(settings.decoding()), runs, progress)
                 .describe();
         if (!labelled.isEmpty()) {
             notes.add(labelled);
@@ -82,6 +83,7 @@ public final class Trainer {
 
         Dataset data = sample.toDataset(columns);
         notes.addAll(sample.notes());
+        notes.addAll(runs.cautions());
         return data;
     }
 
@@ -91,10 +93,6 @@ public final class Trainer {
             return FlowRules.FOR_WINDOWS.withDecoding(decoding);
         }
         return (Feature.areOfRecords(features) ? FlowRules.FOR_RECORDS : FlowRules.DEFAULT).withDecoding(decoding);
-    }
-
-    private static FlowRules rules(Method method, TrainingSettings settings) {
-        return rules(method.features(), settings.decoding());
     }
 
     /** Whether some label has no other flows. */

@@ -16,7 +16,7 @@ final class ValidationReport {
 
     /** @param earlierNotes those on the data */
     static Validation of(
-            Dataset data, Folds folds, CrossValidation validation, Method.Learnt learnt, List<String> earlierNotes) {
+            Dataset data, Holdout folds, CrossValidation validation, Method.Learnt learnt, List<String> earlierNotes) {
         List<String> labels = data.labels();
         Verdicts verdicts = learnt.heldOut().getFirst();
         ConfusionMatrix heldOut = validation.score(verdicts, example -> !example.padded());
@@ -43,6 +43,11 @@ final class ValidationReport {
                 labels,
                 label -> folds.captures(label) == 1 && heldOut.flows(label) > 0,
                 "One capture only, so validated on other flows of that same capture; expect less on new traffic");
+        note(
+                notes,
+                labels,
+                label -> folds.cutsCaptures(label) && heldOut.flows(label) > 0,
+                "Too few captures to hold whole ones out, so validated on other flows of the same captures; expect less on new traffic");
         note(
                 notes,
                 labels,
