@@ -28,8 +28,10 @@ enum Part {
     SOAK,
     TRAIN,
     C50,
-    ONLINE, RECURRENT,
+    ONLINE,
+    RECURRENT,
     NETFLOW,
+    HISTORY,
     PROCESS,
     JMH,
     SCHEDULER;
