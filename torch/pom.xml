@@ -86,6 +86,17 @@
       </properties>
     </profile>
 
+    <!-- DJL has no PyTorch for it. -->
+    <profile>
+      <id>osx-x86_64</id>
+      <activation>
+        <os><family>mac</family><arch>x86_64</arch></os>
+      </activation>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
+    </profile>
+
     <!-- The command's tests that need PyTorch live here. A quick build leaves the command's jar alone. -->
     <profile>
       <id>with-the-command</id>

@@ -35,7 +35,7 @@ class ArchitectureTest {
                     "online",
                     "learning",
                     "report",
-                    "cli")
+                    "cli", "torch")
             .map(module -> "io.flowtell." + module + "..")
             .toArray(String[]::new);
 
@@ -80,6 +80,11 @@ class ArchitectureTest {
                 .dependOnClassesThat()
                 .resideInAnyPackage("io.github.metarank..", "com.microsoft.ml..")
                 .check(MAIN);
+    }
+
+    @Test
+    void onlyTheOptionalModuleUsesDjl() {
+        noClasses().that().resideOutsideOfPackage("io.flowtell.torch..").should().dependOnClassesThat().resideInAPackage("ai.djl..").check(MAIN);
     }
 
     @Test

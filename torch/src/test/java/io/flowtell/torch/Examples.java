@@ -12,18 +12,18 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The four networks, and sequences in which the input with the label's number runs higher than the others. */
-final class Examples {
-    static final int INPUTS = 5;
-    static final int CLASSES = 3;
+public final class Examples {
+    public static final int INPUTS = 5;
+    public static final int CLASSES = 3;
 
     private Examples() {}
 
-    static Stream<Shape> networks() {
+    public static Stream<Shape> networks() {
         return Stream.of(Cell.values())
                 .flatMap(cell -> Stream.of(false, true).map(both -> new Shape(cell, both, INPUTS, 64, CLASSES)));
     }
 
-    static List<Sequence> of(IntStream lengths, Random random) {
+    public static List<Sequence> of(IntStream lengths, Random random) {
         return lengths.mapToObj(length -> {
                     int label = random.nextInt(CLASSES);
                     float[] values = new float[length * INPUTS];
@@ -39,7 +39,7 @@ final class Examples {
         return of(random.ints(16, 1, 9), random);
     }
 
-    static Session trained(Shape shape, long seed, int steps) throws IOException {
+    public static Session trained(Shape shape, long seed, int steps) throws IOException {
         Session session = NetworkTrainers.load().begin(shape, 0.2, seed);
         Random random = new Random(1);
         for (int step = 0; step < steps; step++) {
