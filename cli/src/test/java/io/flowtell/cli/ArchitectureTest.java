@@ -35,7 +35,8 @@ class ArchitectureTest {
                     "online",
                     "learning",
                     "report",
-                    "cli", "torch")
+                    "cli",
+                    "torch")
             .map(module -> "io.flowtell." + module + "..")
             .toArray(String[]::new);
 
@@ -84,7 +85,13 @@ class ArchitectureTest {
 
     @Test
     void onlyTheOptionalModuleUsesDjl() {
-        noClasses().that().resideOutsideOfPackage("io.flowtell.torch..").should().dependOnClassesThat().resideInAPackage("ai.djl..").check(MAIN);
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("io.flowtell.torch..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("ai.djl..")
+                .check(MAIN);
     }
 
     @Test

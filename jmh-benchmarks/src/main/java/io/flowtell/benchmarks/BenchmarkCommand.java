@@ -73,7 +73,9 @@ public final class BenchmarkCommand implements Callable<Integer> {
     @Option(names = "--plots", paramLabel = "FOLDER", description = "For the scheduler's plots (default: docs/plots).")
     private Path plots = ROOT.resolve("docs/plots");
 
-    @Option(names = "--quick", description = "Run the JMH suites, the scheduler's parts, c50, online and recurrent only briefly.")
+    @Option(
+            names = "--quick",
+            description = "Run the JMH suites, the scheduler's parts, c50, online and recurrent only briefly.")
     private boolean quick;
 
     @Option(
@@ -114,7 +116,8 @@ public final class BenchmarkCommand implements Callable<Integer> {
         TrainingRuns training = new TrainingRuns(workspace, data);
         C50Runs c50 = new C50Runs(workspace, ROOT, quick);
         OnlineRuns online = new OnlineRuns(workspace, ROOT, quick);
-        RecurrentRuns recurrent = new RecurrentRuns(quick); NetflowRuns netflow = new NetflowRuns(workspace, rounds);
+        RecurrentRuns recurrent = new RecurrentRuns(quick);
+        NetflowRuns netflow = new NetflowRuns(workspace, rounds);
         Set<Part> chosen = EnumSet.noneOf(Part.class);
         parts.forEach(part -> chosen.addAll(part.members()));
         try {
@@ -140,7 +143,8 @@ public final class BenchmarkCommand implements Callable<Integer> {
                     case SOAK -> capture.soak(Duration.ofMinutes(quick ? 1 : 10));
                     case C50 -> c50.run();
                     case ONLINE -> online.run();
-                    case RECURRENT -> recurrent.run(); case NETFLOW -> netflow.run(model);
+                    case RECURRENT -> recurrent.run();
+                    case NETFLOW -> netflow.run(model);
                     case INLINE -> inline.run();
                     case PROCESS, JMH, SCHEDULER -> throw new AssertionError(part);
                 }
@@ -160,7 +164,8 @@ public final class BenchmarkCommand implements Callable<Integer> {
                     + netflow.markdown()
                     + inline.markdown()
                     + c50.markdown()
-                    + online.markdown() + recurrent.markdown());
+                    + online.markdown()
+                    + recurrent.markdown());
         }
         return 0;
     }

@@ -77,7 +77,7 @@ final class RecurrentRuns {
         ListStatistics theirRates = new ListStatistics();
         for (int round = 0; round < rounds; round++) {
             ourRates.addValue(rate(ours, batch, ROUND_SECONDS));
-            theirRates.addValue(rate(fastest.getValue()::get, batch, ROUND_SECONDS));
+            theirRates.addValue(rate(running(fastest.getValue()), batch, ROUND_SECONDS));
         }
         double ratio = ourRates.getPercentile(50) / theirRates.getPercentile(50);
         table.add(List.of(
@@ -120,11 +120,12 @@ final class RecurrentRuns {
 
     /** By the better of two trials of each, which are also their warm-up. */
     private static Map.Entry<String, Supplier<float[]>> fastest(Map<String, Supplier<float[]>> ways, int batch) {
-        Map.Entry<String, Supplier<float[]>> fastest = ways.entrySet().iterator().next();
+        Map.Entry<String, Supplier<float[]>> fastest =
+                ways.entrySet().iterator().next();
         double best = 0;
         for (int trial = 0; trial < 2; trial++) {
             for (Map.Entry<String, Supplier<float[]>> way : ways.entrySet()) {
-                double rate = rate(way.getValue()::get, batch, ROUND_SECONDS);
+                double rate = rate(running(way.getValue()), batch, ROUND_SECONDS);
                 if (rate > best) {
                     best = rate;
                     fastest = way;
@@ -132,6 +133,12 @@ final class RecurrentRuns {
             }
         }
         return fastest;
+    }
+
+    private static Runnable running(Supplier<float[]> way) {
+        return () -> {
+            float[] _ = way.get();
+        };
     }
 
     /** In windows a second. */
@@ -154,7 +161,11 @@ final class RecurrentRuns {
                     .getConstructor(Shape.class)
                     .newInstance(shape);
         } catch (ReflectiveOperationException e) {
-            throw new IOException(e.getCause() == null ? "this build lacks PyTorch; run scripts/benchmark recurrent" : e.getCause().getMessage(), e);
+            throw new IOException(
+                    e.getCause() == null
+                            ? "this build lacks PyTorch; run scripts/benchmark recurrent"
+                            : e.getCause().getMessage(),
+                    e);
         }
     }
 }

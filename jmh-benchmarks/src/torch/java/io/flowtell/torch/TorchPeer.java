@@ -93,7 +93,9 @@ public final class TorchPeer implements NetworkPeer {
     private static NDArray maxByHalves(NDArray outputs) {
         PtNDArray rest = (PtNDArray) outputs;
         for (long steps = outputs.getShape().get(0); steps > 1; steps = Math.ceilDiv(steps, 2)) {
-            rest = JniUtils.max(JniUtils.slice(rest, 0, 0, Math.ceilDiv(steps, 2), 1), JniUtils.slice(rest, 0, steps / 2, steps, 1));
+            rest = JniUtils.max(
+                    JniUtils.slice(rest, 0, 0, Math.ceilDiv(steps, 2), 1),
+                    JniUtils.slice(rest, 0, steps / 2, steps, 1));
         }
         return rest.squeeze(0);
     }

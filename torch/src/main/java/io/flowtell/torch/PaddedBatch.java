@@ -26,6 +26,7 @@ final class PaddedBatch implements AutoCloseable {
     private final NDManager manager;
     private final Arena arena;
 
+    @SuppressWarnings("MustBeClosedChecker") // the arena is closed with this
     PaddedBatch(NDManager parent, List<Sequence> sequences, int inputs) {
         if (sequences.isEmpty()
                 || sequences.stream().anyMatch(s -> s.values().length == 0 || s.values().length % inputs != 0)) {

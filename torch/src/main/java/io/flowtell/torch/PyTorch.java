@@ -1,6 +1,7 @@
 package io.flowtell.torch;
 
 import static java.util.Objects.requireNonNullElse;
+
 import ai.djl.Device;
 import ai.djl.engine.Engine;
 import ai.djl.engine.EngineException;
@@ -71,6 +72,6 @@ final class PyTorch {
     private static Path cache() {
         String caches = System.getenv("XDG_CACHE_HOME");
         String home = requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home"));
- return (caches == null || caches.isEmpty() ? Path.of(home, ".cache") : Path.of(caches)).resolve("flowtell");
+        return (caches == null || caches.isEmpty() ? Path.of(home, ".cache") : Path.of(caches)).resolve("flowtell");
     }
 }

@@ -109,7 +109,7 @@ final class TorchSession implements NetworkTrainer.Session {
     }
 
     /** The parameters' parts, which last as long as this owner. */
-    NDList parts(NDManager owner) {
+    private NDList parts(NDManager owner) {
         // A result goes to the manager of what it was computed from.
         parameters.attach(owner);
         try {

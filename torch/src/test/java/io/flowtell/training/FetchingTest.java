@@ -1,20 +1,21 @@
 package io.flowtell.training;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.List;
-import org.junit.jupiter.api.io.TempDir;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
-import java.io.File;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The launcher and scripts/fetch-torch in a checkout of empty files, with stand-ins for Maven and Java that note their calls. */
 class FetchingTest {
@@ -28,7 +29,10 @@ class FetchingTest {
     @BeforeEach
     void makeCheckout() throws IOException {
         for (String script : List.of("flowtell", FETCH, "scripts/common.sh")) {
-            Files.copy(Path.of(System.getProperty("flowtell.root"), script), place(script), StandardCopyOption.COPY_ATTRIBUTES);
+            Files.copy(
+                    Path.of(System.getProperty("flowtell.root"), script),
+                    place(script),
+                    StandardCopyOption.COPY_ATTRIBUTES);
         }
         Files.createFile(place("pom.xml"));
         for (String module : List.of("inference", "training", "cli", "torch")) {
@@ -51,7 +55,8 @@ class FetchingTest {
         assertThat(run("flowtell", "classify").out).doesNotContain(FETCH);
         change("torch/src/main");
 
-        assertThat(run("flowtell", "train").out).contains("-Dflowtell.fetchTorch=" + root.toRealPath().resolve(FETCH));
+        assertThat(run("flowtell", "train").out)
+                .contains("-Dflowtell.fetchTorch=" + root.toRealPath().resolve(FETCH));
         assertThat(calls()).containsExactly("cli", "cache");
     }
 
@@ -80,7 +85,9 @@ class FetchingTest {
 
     @Test
     void aFailedDownloadIsOneLineAndIsTriedAgain() throws Exception {
-        program("mvn", "echo torch >>calls; echo '[ERROR] Could not resolve dependencies'; echo '[ERROR] more'; exit 1");
+        program(
+                "mvn",
+                "echo torch >>calls; echo '[ERROR] Could not resolve dependencies'; echo '[ERROR] more'; exit 1");
 
         Result result = run(FETCH);
         run(FETCH);
@@ -105,7 +112,9 @@ class FetchingTest {
     void theScriptsComplaintBecomesTheError() throws IOException {
         String script = program("fetch", "echo no network; exit 1").toString();
 
-        assertThatThrownBy(() -> NetworkTrainers.fetch(script)).isInstanceOf(TrainingException.class).hasMessage("no network");
+        assertThatThrownBy(() -> NetworkTrainers.fetch(script))
+                .isInstanceOf(TrainingException.class)
+                .hasMessage("no network");
     }
 
     @Test
@@ -132,7 +141,8 @@ class FetchingTest {
     }
 
     private void change(String name) throws IOException {
-        Files.setLastModifiedTime(root.resolve(name), FileTime.from(Instant.now().plusSeconds(60)));
+        Files.setLastModifiedTime(
+                root.resolve(name), FileTime.from(Instant.now().plusSeconds(60)));
     }
 
     private Path program(String name, String body) throws IOException {
