@@ -35,7 +35,8 @@ class ArchitectureTest {
                     "online",
                     "learning",
                     "report",
-                    "cli")
+                    "cli",
+                    "torch")
             .map(module -> "io.flowtell." + module + "..")
             .toArray(String[]::new);
 
@@ -79,6 +80,17 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("io.github.metarank..", "com.microsoft.ml..")
+                .check(MAIN);
+    }
+
+    @Test
+    void onlyTheOptionalModuleUsesDjl() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("io.flowtell.torch..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("ai.djl..")
                 .check(MAIN);
     }
 
