@@ -1,14 +1,13 @@
 package io.flowtell.online;
 
 /**
- * How one tree grows and votes.
+ * How one tree grows.
  *
  * @param watched how many features a leaf may split on, drawn at random unless that is all of them
  * @param grace the weight that a leaf gathers between attempts to split
- * @param recency the part of a leaf's vote that goes to its latest label, on streams where that label tends to come again
  * @param bytes the most that the tree may take
  */
-record Growth(int features, int watched, int grace, float recency, long bytes) {
+record Growth(int features, int watched, int grace, long bytes) {
     private static final int MAX_WATCHED = 256;
 
     /** Of a flow's first sizes only a few tell much, and a square root of them would often hold none. */
@@ -18,11 +17,11 @@ record Growth(int features, int watched, int grace, float recency, long bytes) {
     static Growth randomised(int features, long bytes) {
         int usual = (int) Math.round(Math.sqrt(features)) + 1;
         int watched = Math.max(usual, Math.min(Math.ceilDiv(features, 2), ENOUGH_WATCHED));
-        return new Growth(features, Math.min(watched, Math.min(features, MAX_WATCHED)), 50, 0.5f, bytes);
+        return new Growth(features, Math.min(watched, Math.min(features, MAX_WATCHED)), 25, bytes);
     }
 
     static Growth plain(int features, long bytes) {
-        return new Growth(features, Math.min(features, MAX_WATCHED), 25, 0.3f, bytes);
+        return new Growth(features, Math.min(features, MAX_WATCHED), 12, bytes);
     }
 
     /** How many records of so many ints fit in a percentage of the tree's bytes. */

@@ -121,8 +121,9 @@ final class HoeffdingTree {
         return labels.heaviest(nodes.cells[leaf + LABELS]);
     }
 
-    void vote(int leaf, float say, Votes votes) {
-        float bonus = streak > 0 ? say * growth.recency() : 0;
+    /** @param recency the part of the say that goes to the leaf's latest label, on streams where that tends to come again */
+    void vote(int leaf, float say, float recency, Votes votes) {
+        float bonus = streak > 0 ? say * recency : 0;
         labels.vote(nodes.cells[leaf + LABELS], say - bonus, nodes.cells[leaf + LATEST], bonus, votes);
     }
 
@@ -190,6 +191,7 @@ final class HoeffdingTree {
         forget(root, label);
     }
 
+    /** Its leaves vote by their counts alone. */
     SharingTree snapshot(float say) {
         SharingTree.Builder copy = new SharingTree.Builder(nodes.used() / 2 + 1, labels.pool.used());
         copy(root, say, copy);
@@ -258,7 +260,6 @@ final class HoeffdingTree {
     }
 
     private void split(int leaf, int spared, int[] keys, int label) {
-
         if (nodes.room() < 2 + spared || labels.pool.room() < 2 * search.labels() + spared) {
             lacksNodes = true;
             closeTable(leaf);
@@ -298,8 +299,7 @@ final class HoeffdingTree {
     private void tidy(int node, long usualPromise) {
         int[] cells = nodes.cells;
         if (isLeaf(node)) {
-            // A lone table stays, or a root with more labels than sheets would never split.
-            if (cells[node + PROMISE] <= usualPromise && histograms.tables.used() > 1) {
+            if (cells[node + PROMISE] <= usualPromise && !hasOnlyUsefulTable(node)) {
                 closeTable(node);
             }
             cells[node + PROMISE] = 0;
@@ -318,6 +318,18 @@ final class HoeffdingTree {
                 }
             }
         }
+    }
+
+    /**
+     * The only table stays, or a root with more labels than sheets would never split. But one that holds every sheet for rows
+     * that no longer come would stop the tree for good.
+     */
+    private boolean hasOnlyUsefulTable(int leaf) {
+        int table = nodes.cells[leaf + TABLE];
+        return table != NONE
+                && histograms.tables.used() == 1
+                && nodes.cells[leaf + PROMISE] > 0
+                && histograms.sheetOf(table, labelOf(leaf)) != NONE;
     }
 
     /** Whether a split's sides are leaves that agree, or of which one has had no row lately. */
@@ -412,7 +424,7 @@ final class HoeffdingTree {
     private void copy(int node, float say, SharingTree.Builder copy) {
         int[] cells = nodes.cells;
         if (isLeaf(node)) {
-            vote(node, say, copy);
+            vote(node, say, 0, copy);
             copy.endLeaf();
         } else {
             int split = copy.beginSplit(cells[node + FEATURE], FloatKeys.value(cells[node + THRESHOLD]));

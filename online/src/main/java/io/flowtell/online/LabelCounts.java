@@ -29,15 +29,21 @@ final class LabelCounts {
         return list == NONE ? OnlineLearner.NO_LABEL : pool.cells[list + LABEL];
     }
 
-    /** Returns the list, which is new if it was empty. With no room left, a new label takes over the weight of the lightest. */
+    /** Counts a row, and returns the list, which is new if it was empty. */
     int add(int list, int label, int weight) {
+        return fade(put(list, label, weight));
+    }
+
+    /**
+     * Adds without fading, so that weights put one after another keep their proportions. With no room left, a new label takes
+     * over the weight of the lightest.
+     */
+    int put(int list, int label, int weight) {
         int[] cells = pool.cells;
         int entry = NONE;
         int last = NONE;
-        int total = weight;
         for (int at = list; at != NONE; at = cells[at + NEXT]) {
             entry = cells[at + LABEL] == label ? at : entry;
-            total += cells[at + WEIGHT];
             last = at;
         }
         if (entry == NONE) {
@@ -51,10 +57,15 @@ final class LabelCounts {
         cells[entry + WEIGHT] += weight;
         int head = list == NONE ? entry : list;
         promote(head, entry);
-        if (total >= MEMORY) {
-            halve(head);
-        }
         return head;
+    }
+
+    /** Returns the list. */
+    int fade(int list) {
+        while (total(list) >= MEMORY) {
+            halve(list);
+        }
+        return list;
     }
 
     /** Returns what is left of the list. */
@@ -82,9 +93,9 @@ final class LabelCounts {
             int label = pool.cells[at + LABEL];
             int weight = pool.cells[at + WEIGHT];
             at = releaseFirst(at);
-            merged = add(merged, label, weight);
+            merged = put(merged, label, weight);
         }
-        return merged;
+        return fade(merged);
     }
 
     void release(int list) {
@@ -96,12 +107,8 @@ final class LabelCounts {
     /** Shares a say among the labels by their weights, and gives one of them a bonus. */
     void vote(int list, float say, int favourite, float bonus, Votes votes) {
         int[] cells = pool.cells;
-        // From 1, so that a leaf that has seen little says less.
-        int total = 1;
-        for (int at = list; at != NONE; at = cells[at + NEXT]) {
-            total += cells[at + WEIGHT];
-        }
-        float unit = say / total;
+        // One more, so that a leaf that has seen little says less.
+        float unit = say / (1 + total(list));
         for (int at = list; at != NONE; at = cells[at + NEXT]) {
             int label = cells[at + LABEL];
             votes.add(label, unit * cells[at + WEIGHT] + (label == favourite ? bonus : 0));
@@ -120,7 +127,7 @@ final class LabelCounts {
         BitSet seen = new BitSet();
         int list = NONE;
         int last = NONE;
-        for (int weight; (weight = Checked.readInt(in, 0, Histograms.MAX_WEIGHT + MEMORY)) > 0; ) {
+        for (int weight; (weight = Checked.readInt(in, 0, MEMORY - 1)) > 0; ) {
             int label = Checked.readLabel(in);
             Checked.require(!seen.get(label));
             seen.set(label);
@@ -129,7 +136,17 @@ final class LabelCounts {
             pool.cells[last + WEIGHT] = weight;
             list = list == NONE ? last : list;
         }
+        Checked.require(total(list) < MEMORY);
         return list;
+    }
+
+    private int total(int list) {
+        int[] cells = pool.cells;
+        int total = 0;
+        for (int at = list; at != NONE; at = cells[at + NEXT]) {
+            total += cells[at + WEIGHT];
+        }
+        return total;
     }
 
     private int releaseFirst(int list) {
@@ -167,7 +184,7 @@ final class LabelCounts {
         }
     }
 
-    /** Labels that are left without weight go.  The first stays. */
+    /** Labels that are left without weight go. The first stays. */
     private void halve(int list) {
         int[] cells = pool.cells;
         cells[list + WEIGHT] = Math.ceilDiv(cells[list + WEIGHT], 2);

@@ -17,9 +17,9 @@ sealed class Member permits AdaptiveMember, BranchingMember {
         tree = new HoeffdingTree(growth, dice);
     }
 
-    final void vote(int[] keys, Ballot ballot) {
+    final void vote(int[] keys, float recency, Ballot ballot) {
         leaf = tree.leafOf(tree.root(), keys);
-        tree.vote(leaf, say(), ballot);
+        tree.vote(leaf, say(), recency, ballot);
     }
 
     final SharingTree snapshot() {

@@ -28,7 +28,8 @@ public interface OnlineLearner {
     long drifts();
 
     /**
-     * A copy that predicts as it does now, and learns no more.
+     * A copy that learns no more. It predicts as the learner does now, except that no leaf of a tree favours its latest label,
+     * which tells nothing of the rows that come much later.
      *
      * @param classCount above every label that it knows
      */

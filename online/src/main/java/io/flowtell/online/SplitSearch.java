@@ -88,10 +88,10 @@ final class SplitSearch {
             }
             int weight = right ? counts[sheet + TOTAL] - left : left;
             if (weight > 0) {
-                list = lists.add(list, counts[sheet + Histograms.LABEL], weight);
+                list = lists.put(list, counts[sheet + Histograms.LABEL], weight);
             }
         }
-        return list;
+        return lists.fade(list);
     }
 
     private void searchColumn(int index) {

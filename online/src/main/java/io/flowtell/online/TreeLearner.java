@@ -19,6 +19,9 @@ final class TreeLearner implements Learner {
      */
     private static final int TELLING_ROWS_OF_RUN = 4;
 
+    /** The part of a leaf's vote for its latest label. Chosen on captures of streaming and IoT traffic. */
+    private static final float RECENCY = 0.7f;
+
     private final int features;
     private final Dice dice;
     private final byte[] weights;
@@ -61,14 +64,19 @@ final class TreeLearner implements Learner {
 
     @Override
     public int predict(float[] row) {
-        return poll(rowKeys.of(row));
+        return predict(row, RECENCY);
+    }
+
+    /** With a recency of 0, what a snapshot would say. */
+    int predict(float[] row, float recency) {
+        return poll(rowKeys.of(row), recency);
     }
 
     @Override
     public int testThenTrain(float[] row, int label) {
         Objects.checkIndex(label, MAX_LABELS);
         int[] keys = rowKeys.of(row);
-        int predicted = poll(keys);
+        int predicted = poll(keys, RECENCY);
         repeats = label == runLabel ? Math.min(repeats + 1, TELLING_ROWS_OF_RUN) : 0;
         runLabel = label;
         for (Member member : members) {
@@ -127,10 +135,10 @@ final class TreeLearner implements Learner {
         return Stream.of(members).mapToLong(Member::bytes).sum();
     }
 
-    private int poll(int[] keys) {
+    private int poll(int[] keys, float recency) {
         ballot.clear();
         for (Member member : members) {
-            member.vote(keys, ballot);
+            member.vote(keys, recency, ballot);
         }
         return ballot.winner();
     }

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.flowtell.capture.TestData;
+import io.flowtell.inference.Forest;
+import io.flowtell.inference.Scorer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Arrays;
@@ -92,6 +94,38 @@ class LearningTest {
     }
 
     @Test
+    void aSplitAfterManyRowsKeepsTheProportionsOfTheLabels() {
+        OnlineLearner learner = Streams.learner(OnlineMethod.HAT);
+        float[] usual = new float[Streams.FEATURES];
+        float[] rare = {1, 1, 1, 1, 1};
+        for (int step = 0; step < 10_000; step++) {
+            learner.testThenTrain(usual, step % 5 % 2);
+        }
+
+        for (int step = 0; step < 2000 && leaves(learner) == 1; step++) {
+            learner.testThenTrain(rare, 2);
+        }
+
+        assertThat(leaves(learner)).isEqualTo(2);
+        Scorer scorer = learner.snapshot(3).newScorer(1);
+        scorer.score(1);
+        assertThat(scorer.bestClass(0)).isZero();
+        assertThat(scorer.confidence(0)).isBetween(0.59f, 0.61f);
+    }
+
+    @Test
+    void growsAgainAfterOneLeafsPastLabelsTookAllItsRoom() {
+        Learner learner = Streams.settings(OnlineMethod.HAT).create(Streams.FEATURES, 16_000);
+        for (int step = 0; step < 300; step++) {
+            learner.testThenTrain(stream.row, step % 30);
+        }
+
+        stream.teach(learner, 3000, 4, kind -> 100 + kind);
+
+        assertThat(stream.teach(learner, 500, 4, kind -> 100 + kind)).isGreaterThan(0.97);
+    }
+
+    @Test
     void refusesWhatCannotFit() {
         assertThatThrownBy(() -> new LearnerSettings(OnlineMethod.OZABAG, 1000, 1).create(300))
                 .hasMessageContaining("use fewer trees");
@@ -131,5 +165,9 @@ class LearningTest {
             right += learner.testThenTrain(row, label) == label ? 1 : 0;
         }
         assertThat(right / (lines.size() - 1.0)).isGreaterThan(least);
+    }
+
+    private static int leaves(OnlineLearner learner) {
+        return ((Forest) learner.snapshot(3)).trees().getFirst().leafCount();
     }
 }

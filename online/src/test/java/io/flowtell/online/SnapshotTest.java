@@ -26,7 +26,7 @@ class SnapshotTest {
     private static final int BATCH = 300;
 
     @Property(tries = 60, seed = "1")
-    void labelsAsItsLearnerDidWhenItWasTaken(
+    void labelsAsItsLearnersCountsDidWhenItWasTaken(
             @ForAll OnlineMethod method,
             @ForAll long seed,
             @ForAll @IntRange(min = 1, max = 256) int labels,
@@ -41,6 +41,22 @@ class SnapshotTest {
         stream.teachUnruly(learner, 0, 200, labels);
 
         assertScores(scorer, expected);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"ARF", "HAT", "OZABAG"})
+    void doesNotFreezeTheLatestLabel(OnlineMethod method) {
+        OnlineLearner learner = Streams.learner(method);
+        float[] zeros = new float[Streams.FEATURES];
+        for (int step = 0; step < 500; step++) {
+            learner.testThenTrain(zeros, step % 50 < 40 ? 1 : 2);
+        }
+
+        Scorer scorer = learner.snapshot(3).newScorer(1);
+        scorer.score(1);
+
+        assertThat(learner.predict(zeros)).isEqualTo(2);
+        assertThat(scorer.bestClass(0)).isEqualTo(1);
     }
 
     @ParameterizedTest
@@ -70,12 +86,13 @@ class SnapshotTest {
         }
     }
 
-    /** Returns the learner's predictions of the rows. */
+    /** Returns the learner's predictions of the rows, without the vote for latest labels. */
     private static int[] fill(Scorer scorer, OnlineLearner learner, Streams stream) {
         int[] predictions = new int[BATCH];
         for (int row = 0; row < BATCH; row++) {
             stream.nextUnruly(row, 8);
-            predictions[row] = learner.predict(stream.row);
+            predictions[row] =
+                    learner instanceof TreeLearner trees ? trees.predict(stream.row, 0) : learner.predict(stream.row);
             for (int feature = 0; feature < Streams.FEATURES; feature++) {
                 scorer.features()[feature][row] = stream.row[feature];
             }
