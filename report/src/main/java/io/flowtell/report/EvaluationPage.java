@@ -51,7 +51,7 @@ public final class EvaluationPage {
         List<DomContent> parts =
                 new ArrayList<>(List.of(Page.warnings("This score may come from a shortcut", evaluation.shortcuts())));
         if (all.flows() > 0) {
-            parts.addAll(List.of(headline(), comparison(), labels(), confusion(), Page.pair(calibration(), pool())));
+            parts.addAll(List.of(headline(), comparison(), labels(all), confusion(), Page.pair(calibration(), pool())));
         }
         parts.add(Page.pair(importance(), notes()));
         return Page.render("Model evaluation", summary, origin, parts);
@@ -125,7 +125,8 @@ public final class EvaluationPage {
         }
     }
 
-    private DomContent labels() {
+    /** The card of each label's scores. */
+    static DomContent labels(ConfusionMatrix all) {
         Table table = new Table(
                 Column.words("Label"),
                 Column.minor("Flows"),
@@ -259,9 +260,11 @@ public final class EvaluationPage {
     private DomContent notes() {
         List<String> notes = new ArrayList<>(model.validation().notes());
         notes.removeAll(evaluation.shortcuts());
-        notes.addFirst(
-                "Training expected a weighted F1 of " + score(model.best().f1()) + ", validated on "
-                        + model.validation().method());
+        notes.addFirst((Double.isNaN(model.best().f1())
+                        ? "Validated on "
+                        : "Training expected a weighted F1 of "
+                                + score(model.best().f1()) + ", validated on ")
+                + model.validation().method());
 
         return Page.card(
                 "notes",
