@@ -16,7 +16,7 @@ import io.flowtell.pipeline.FlowDigest;
  * bits 0-4 packets still to take   5 contested   6-31 tag   32-63 time: of the flow's start while packets are left, else of the last packet
  * </pre>
  *
- * A UDP flow shows no start, so every one leaves its tag. A slot is contested once two have shared it, until it falls silent.
+ * A UDP flow shows no start, so every one leaves its tag. A slot is contested once two may have shared it, until it falls silent.
  */
 final class FlowGate {
     static final int DNS_PORT = 53;
@@ -37,7 +37,7 @@ final class FlowGate {
     private long offsetTicks;
     private long takenUntilTicks;
     private long taken;
-    private long passedOver;
+    
 
     FlowGate(FlowRules rules) {
         packets = rules.decisionPackets();
@@ -52,10 +52,7 @@ final class FlowGate {
         return taken;
     }
 
-    /** How many flows it saw begin, and did not take. Recent for other threads. */
-    long passedOver() {
-        return passedOver;
-    }
+    
 
     /** Forgets every flow. */
     void restart() {
@@ -78,18 +75,27 @@ final class FlowGate {
         }
         long now = (clockNs >> TICK_SHIFT) + offsetTicks;
         boolean syn = (packet.tcpFlags() & (TcpFlags.SYN | TcpFlags.ACK)) == TcpFlags.SYN;
-        return (udp || syn || now <= takenUntilTicks) && meet(digests.of(packet), now, udp, syn, open);
-    }
+        if (now <= takenUntilTicks || (open && (udp || syn))) {
+return meet(digests.of(packet), now, udp, syn, open);
+}
+if (udp) {
+// Without a look at the slot, which would cost a cache miss for most packets of a busy link.
+slots[slotOf(digests.of(packet))] = now << Integer.SIZE | CONTESTED;
+}
+return false;
+}
+
+private static int slotOf(long digest) { return (int) (digest >>> Integer.SIZE) & (SLOTS - 1); }
 
     private boolean meet(long digest, long now, boolean udp, boolean syn, boolean open) {
-        int slot = (int) (digest >>> Integer.SIZE) & (SLOTS - 1);
+        int slot = slotOf(digest);
         long entry = slots[slot];
         long age = Integer.toUnsignedLong((int) now - (int) (entry >>> Integer.SIZE));
         boolean own = ((entry ^ digest) & TAG) == 0;
         boolean taking = (entry & LEFT) != 0 && age <= deadlineTicks;
         if (taking && !own) {
             slots[slot] = udp ? entry | CONTESTED : entry;
-            passedOver += syn ? 1 : 0;
+            
             return false;
         }
         if (taking && !syn) {
@@ -104,7 +110,7 @@ final class FlowGate {
         boolean begins = syn || silent || (!own && !contested);
         boolean takes = taking || (begins && open);
         taken += takes && !taking ? 1 : 0;
-        passedOver += begins && !takes ? 1 : 0;
+        
         if (takes || udp) {
             slots[slot] = now << Integer.SIZE
                     | (digest & TAG)

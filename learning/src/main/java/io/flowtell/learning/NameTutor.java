@@ -131,9 +131,7 @@ public final class NameTutor implements Tutor {
     public Map<String, Long> counts() {
         Map<String, Long> counts = new LinkedHashMap<>();
         counts.put("sampled_flows", gates.stream().mapToLong(FlowGate::taken).sum());
-        counts.put(
-                "unsampled_flows",
-                gates.stream().mapToLong(FlowGate::passedOver).sum());
+        
         counts.put("learnt_flows", student.rows());
         counts.put("right_flows", student.rightRows());
         counts.put("drifts", student.drifts());

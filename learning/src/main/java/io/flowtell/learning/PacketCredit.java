@@ -7,10 +7,10 @@ package io.flowtell.learning;
  */
 final class PacketCredit {
     /** So many packets must be read for each that is learnt from. */
-    private static final int PRICE = 32;
+    private static final int PRICE = 64;
 
     /** Smaller captures are learnt whole. */
-    static final long FULL = 200_000L * PRICE;
+    static final long FULL = 150_000L * PRICE;
 
     private static final long SPELL = FULL / 10;
 
