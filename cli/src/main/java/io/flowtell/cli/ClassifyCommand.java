@@ -52,7 +52,7 @@ final class ClassifyCommand implements Callable<Integer> {
     /** The library refuses settings with an {@link IllegalArgumentException}; here they are options. */
     @Override
     public Integer call() throws IOException, InterruptedException {
-        try {
+        try (LearnOptions _ = learn) {
             if (export.inCaptures && (interfaces.isGiven() || pace.isGiven())) {
                 throw new IllegalArgumentException("--flow-export replays files; to collect live, use --listen");
             }

@@ -103,11 +103,12 @@ final class LearnCommand implements Callable<Integer> {
         Student student;
         FlowRules rules;
         LessonReport report;
-        try (TerminalProgress progress = new TerminalProgress(terminal)) {
+        try (TerminalProgress progress = new TerminalProgress(terminal);
+                CheckpointKeeper keeper = new CheckpointKeeper(checkpointFile)) {
             LearnSource source = sources.find(terminal, progress);
             Protocol protocol = stream.protocol(source, checkpointFile != null);
             checkOutputs(source);
-            student = student(source);
+            student = student(source, keeper.open(source != null));
             Model frozen = frozen(student, source);
             rules = Trainer.rules(
                     student.features(),
@@ -118,7 +119,7 @@ final class LearnCommand implements Callable<Integer> {
                 terminal.say("--trees has no effect on "
                         + student.settings().method().id());
             }
-            LearnRun run = new LearnRun(student, checkpointFile, protocol, rules, frozen);
+            LearnRun run = new LearnRun(student, keeper, protocol, rules, frozen);
             report = switch (source) {
                 case null -> LessonReport.of(student, 0);
                 case LearnSource.Stored files -> run.read(files, stream.arrival, stream.skip, progress);
@@ -157,8 +158,7 @@ final class LearnCommand implements Callable<Integer> {
         html.check(checks.check(outputFile).check(jsonFile));
     }
 
-    private Student student(@Nullable LearnSource source) throws IOException {
-        Checkpoint checkpoint = checkpointFile == null ? null : Checkpoint.read(checkpointFile);
+    private Student student(@Nullable LearnSource source, @Nullable Checkpoint checkpoint) throws IOException {
         if (checkpoint != null) {
             learner.checkAgainst(checkpoint.student(), source, requireNonNull(checkpointFile));
         }

@@ -2,7 +2,10 @@ package io.flowtell.cli;
 
 import io.flowtell.inference.Model;
 import io.flowtell.labels.NameRules;
+import io.flowtell.learning.Checkpoint;
 import io.flowtell.learning.NameTutor;
+import io.flowtell.pipeline.WriterLock;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -10,8 +13,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** Learning while classifying. */
-final class LearnOptions {
+/** Learning while classifying. It holds the checkpoint's lock, from {@link #open} to {@link #close}. */
+final class LearnOptions implements Closeable {
     @Option(
             names = "--learn",
             description =
@@ -29,6 +32,8 @@ final class LearnOptions {
             paramLabel = "FILE",
             description = "With --learn: a CSV of more domains and address ranges for applications.")
     private @Nullable Path rulesFile;
+
+    private @Nullable WriterLock lock;
 
     /** @throws IllegalArgumentException if the options do not go together */
     OutputChecks check(OutputChecks checks) throws IOException {
@@ -58,9 +63,17 @@ final class LearnOptions {
         }
         NameRules rules =
                 rulesFile == null ? NameRules.shipped() : NameRules.shipped().extendedBy(rulesFile);
+        lock = checkpointFile == null ? null : Checkpoint.lock(checkpointFile);
         return new NameTutor(
                 model,
                 new NameTutor.Settings(rules, checkpointFile, serving.goal().minF1()),
                 log);
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (lock != null) {
+            lock.close();
+        }
     }
 }

@@ -21,7 +21,6 @@ import io.flowtell.training.LabelledRow;
 import io.flowtell.training.LabelledRows;
 import io.flowtell.training.Progress;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -48,11 +47,11 @@ final class LearnRun {
     private final AtomicBoolean stopping = new AtomicBoolean();
     private long position;
 
-    LearnRun(Student student, @Nullable Path checkpoint, Protocol protocol, FlowRules rules, @Nullable Model model) {
+    LearnRun(Student student, CheckpointKeeper keeper, Protocol protocol, FlowRules rules, @Nullable Model model) {
         this.student = student;
         this.protocol = protocol;
         this.rules = rules;
-        keeper = new CheckpointKeeper(checkpoint, student);
+        this.keeper = keeper;
         columns = model == null ? student.features() : RowJudge.columns(student.features(), model);
         frozen = model == null ? null : new RowJudge(model, columns);
     }
@@ -64,7 +63,8 @@ final class LearnRun {
             try (Signals _ = keeper.isKeeping() ? stopOnSignals() : null) {
                 return finish(
                         lesson,
-                        LabelledRows.read(data, columns, rules, row -> onStoredRow(lesson, row, skip), progress));
+                        LabelledRows.read(
+                                data, columns, rules, row -> onStoredRow(lesson, row, skip, progress), progress));
             }
         }
         List<LabelledRow> rows = new ArrayList<>();
@@ -72,7 +72,7 @@ final class LearnRun {
         Lesson lesson = new Lesson(student, protocol, frozen, rows.size() - skip);
         try (Signals _ = keeper.isKeeping() ? stopOnSignals() : null) {
             for (LabelledRow row : arrival.reorder(rows, student.settings().seed())) {
-                onStoredRow(lesson, row, skip);
+                onStoredRow(lesson, row, skip, progress);
             }
             return finish(lesson, counts);
         }
@@ -88,7 +88,7 @@ final class LearnRun {
                 rows.read(new Watched(packets));
             } finally {
                 // What has passed on a link cannot be read again.
-                keeper.save();
+                keeper.save(student);
             }
             rows.statistics().warnings().forEach(progress::onWarning);
             source.labeller().warnings().forEach(progress::onWarning);
@@ -115,19 +115,24 @@ final class LearnRun {
         rows.add(row);
     }
 
-    private void onStoredRow(Lesson lesson, LabelledRow row, long skip) throws IOException {
+    private void onStoredRow(Lesson lesson, LabelledRow row, long skip, Progress progress) throws IOException {
         if (stopping.get()) {
-            keeper.save();
+            keeper.save(student);
             throw new CutShort(Math.max(position, skip));
         }
         if (position++ >= skip) {
             lesson.onRow(row);
-            keeper.saveIfDue();
+            if (keeper.isDue()) {
+                keeper.save(student);
+                // The file does not hold this, and an error or a crash would leave no way to tell.
+                progress.onWarning(
+                        "saved the checkpoint; should this run fail, repeat the command with --skip " + position);
+            }
         }
     }
 
     private LessonReport finish(Lesson lesson, LabelCounts counts) throws IOException {
-        keeper.save();
+        keeper.save(student);
         if (lesson.rows() > 0) {
             return lesson.report(counts.flows() - position);
         }
@@ -161,7 +166,9 @@ final class LearnRun {
 
         @Override
         public int poll(PacketHandler handler) throws IOException {
-            keeper.saveIfDue();
+            if (keeper.isDue()) {
+                keeper.save(student);
+            }
             if (stopping.get()) {
                 if (!(source instanceof LiveSource live)) {
                     return END;

@@ -9,6 +9,8 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.flowtell.capture.Captures;
 import io.flowtell.capture.Conversation;
 import io.flowtell.capture.TestPacket;
+import io.flowtell.learning.Checkpoint;
+import io.flowtell.pipeline.WriterLock;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -122,6 +124,23 @@ class LearnWhileClassifyingTest {
         flowtell("classify", capture, "--learn", "--checkpoint", capture).failed(1, "also an input");
         assertThat(checkpoint).hasBinaryContent(cut);
         assertThat(notes).hasContent("keep me");
+    }
+
+    @Test
+    void aCheckpointHasOneWriterAtATime() throws IOException {
+        Path capture = capture("a", 0, 0);
+        Path checkpoint = folder.resolve("checkpoint");
+        learn(capture, "--checkpoint", checkpoint);
+
+        try (WriterLock _ = Checkpoint.lock(checkpoint)) {
+            flowtell("classify", capture, "--learn", "--checkpoint", checkpoint)
+                    .failed(1, "another process is writing");
+            flowtell("learn", capture, "--checkpoint", checkpoint).failed(1, "another process is writing");
+            flowtell("learn", "--checkpoint", checkpoint).succeeded();
+        }
+
+        flowtell("learn", capture, "--checkpoint", checkpoint).succeeded();
+        assertThat(learn(capture, "--checkpoint", checkpoint).err()).contains("learnt 1,800 named flows");
     }
 
     @Test

@@ -1,6 +1,7 @@
 package io.flowtell.learning;
 
 import io.flowtell.inference.Envelope;
+import io.flowtell.pipeline.WriterLock;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -26,22 +27,23 @@ public record Checkpoint(Student student, Contest.@Nullable Standing contest, lo
 
     /** Null if there is no such file yet. Throws if it is no checkpoint, damaged, or of a newer format. */
     public static @Nullable Checkpoint read(Path file) throws IOException {
-        if (Files.notExists(file)) {
+        if (isNew(file)) {
             return null;
         }
-        if (!Files.isRegularFile(file)) {
-            throw new IOException(file + " is no plain file; name one for the checkpoint");
-        }
         try (InputStream in = Files.newInputStream(file)) {
-            byte[] header = in.readNBytes(Envelope.HEADER_BYTES);
-            if (header.length == 0) {
-                return null;
-            }
-            if (!ENVELOPE.begins(header)) {
-                throw new IOException(file + " is not a Flowtell checkpoint; name one, or a new file");
-            }
-            return ENVELOPE.read(header, in, file.toString(), Checkpoint::decode);
+            return ENVELOPE.read(readHeader(in, file), in, file.toString(), Checkpoint::decode);
         }
+    }
+
+    /** For a run that will write the file, before it reads it. Throws if another run has it, or it is no checkpoint. */
+    public static WriterLock lock(Path file) throws IOException {
+        if (!isNew(file)) {
+            // Refuses other files before anything is made beside them.
+            try (InputStream in = Files.newInputStream(file)) {
+                readHeader(in, file);
+            }
+        }
+        return WriterLock.take(file);
     }
 
     /** Replaces the file in one step. */
@@ -55,6 +57,24 @@ public record Checkpoint(Student student, Contest.@Nullable Standing contest, lo
         }
         out.writeLong(credit);
         ENVELOPE.write(bytes.toByteArray(), file);
+    }
+
+    private static boolean isNew(Path file) throws IOException {
+        if (Files.notExists(file)) {
+            return true;
+        }
+        if (!Files.isRegularFile(file)) {
+            throw new IOException(file + " is no plain file; name one for the checkpoint");
+        }
+        return Files.size(file) == 0;
+    }
+
+    private static byte[] readHeader(InputStream in, Path file) throws IOException {
+        byte[] header = in.readNBytes(Envelope.HEADER_BYTES);
+        if (!ENVELOPE.begins(header)) {
+            throw new IOException(file + " is not a Flowtell checkpoint; name one, or a new file");
+        }
+        return header;
     }
 
     private static Checkpoint decode(ByteBuffer in) {

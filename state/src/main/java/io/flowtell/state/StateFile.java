@@ -1,21 +1,14 @@
 package io.flowtell.state;
 
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.flowtell.pipeline.WriterLock;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributes;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.agrona.CloseHelper;
 
@@ -24,10 +17,7 @@ import org.agrona.CloseHelper;
  * So it needs no recovery, whatever locks or half-made changes a dead process left, waits for no reader, and may itself be
  * killed at any moment.
  */
-record StateFile(VerdictMap map, FileChannel lock) implements AutoCloseable {
-    private static final FileAttribute<?> OWNER_ONLY =
-            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
-
+record StateFile(VerdictMap map, WriterLock lock) implements AutoCloseable {
     /** @param kept shown each entry of earlier runs */
     static StateFile open(Path named, VerdictMap.Capacity capacity, long nowMs, Consumer<Entry> kept)
             throws IOException {
@@ -35,15 +25,9 @@ record StateFile(VerdictMap map, FileChannel lock) implements AutoCloseable {
             // Refuses other files before anything is made beside them.
             new StateReader(named).close();
         }
-        Path file = Files.exists(named)
-                ? named.toRealPath()
-                : named.toAbsolutePath().resolveSibling("").toRealPath().resolve(named.getFileName());
-        FileChannel lock = FileChannel.open(sibling(file, ".lock"), Set.of(CREATE, WRITE, NOFOLLOW_LINKS), OWNER_ONLY);
+        WriterLock lock = WriterLock.take(named);
         try {
-            if (!tryLock(lock)) {
-                throw new IOException("another process is writing " + named + "; stop it or name another file");
-            }
-            return new StateFile(rebuild(file, capacity, nowMs, kept), lock);
+            return new StateFile(rebuild(lock.file(), capacity, nowMs, kept), lock);
         } catch (IOException | RuntimeException e) {
             lock.close();
             throw e;
@@ -57,9 +41,9 @@ record StateFile(VerdictMap map, FileChannel lock) implements AutoCloseable {
 
     private static VerdictMap rebuild(Path file, VerdictMap.Capacity capacity, long nowMs, Consumer<Entry> kept)
             throws IOException {
-        Path next = sibling(file, ".new");
+        Path next = WriterLock.sibling(file, ".new");
         Files.deleteIfExists(next);
-        Files.createFile(next, OWNER_ONLY);
+        Files.createFile(next, WriterLock.OWNER_ONLY);
         try {
             VerdictMap map = create(next, capacity, file);
             try {
@@ -103,20 +87,8 @@ record StateFile(VerdictMap map, FileChannel lock) implements AutoCloseable {
         }
     }
 
-    private static boolean tryLock(FileChannel lock) throws IOException {
-        try {
-            return lock.tryLock() != null;
-        } catch (OverlappingFileLockException _) {
-            return false;
-        }
-    }
-
     /** An empty file counts, as {@code mktemp} makes one. */
     private static boolean isNew(Path file) throws IOException {
         return !Files.exists(file) || (Files.isRegularFile(file) && Files.size(file) == 0);
-    }
-
-    private static Path sibling(Path file, String suffix) {
-        return file.resolveSibling("." + file.getFileName() + suffix);
     }
 }
