@@ -93,7 +93,7 @@ final class LearnCommand implements Callable<Integer> {
             return 0;
         } catch (LearnRun.CutShort e) {
             terminal.say(String.valueOf(e.getMessage()));
-            return LiveRun.INTERRUPTED;
+            return Signals.INTERRUPTED;
         } catch (IllegalArgumentException e) {
             throw new ParameterException(spec.commandLine(), e.getMessage(), e);
         }

@@ -146,14 +146,9 @@ final class LearnRun {
         return LessonReport.of(student, counts.flows() - position);
     }
 
-    /** A second request to stop is obeyed at once. */
     private Signals stopOnSignals() {
-        Runnable stop = () -> {
-            if (stopping.getAndSet(true)) {
-                System.exit(LiveRun.INTERRUPTED);
-            }
-        };
-        return new Signals().on("INT", stop).on("TERM", stop);
+
+        return new Signals().onStop(() -> stopping.set(true));
     }
 
     /** Ends on a signal, and keeps the checkpoint while no row comes. */

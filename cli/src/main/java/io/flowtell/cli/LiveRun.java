@@ -11,15 +11,12 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of every command that labels flows, and the running of a {@link Service} with them. */
 final class LiveRun {
-    /** What a shell reports for a process that SIGINT has ended. */
-    static final int INTERRUPTED = 130;
 
     @Mixin
     RowOptions rows;
@@ -111,18 +108,11 @@ final class LiveRun {
         }
     }
 
-    /** A signal that comes while the service is being made waits for it. A second request to stop is obeyed at once. */
+    /** A signal that comes while the service is being made waits for it. */
     private static Signals handleSignals(CompletableFuture<Service> made) {
-        AtomicBoolean stopping = new AtomicBoolean();
-        Runnable stop = () -> {
-            if (stopping.getAndSet(true)) {
-                System.exit(INTERRUPTED);
-            }
-            made.join().stop();
-        };
+
         return new Signals()
-                .on("INT", stop)
-                .on("TERM", stop)
+                .onStop(() -> made.join().stop())
                 .on("HUP", () -> made.join().reload());
     }
 

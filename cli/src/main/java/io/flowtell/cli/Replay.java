@@ -18,6 +18,11 @@ interface Replay extends Closeable {
 
     Statistics statistics();
 
+    /** Whether a signal should stop it in good order, though no page is wanted. */
+    default boolean losesWorkIfKilled() {
+        return false;
+    }
+
     /** The source stays the caller's to close. */
     record OfPackets(Pipeline pipeline, PacketSource source) implements Replay {
         @Override
@@ -51,14 +56,21 @@ interface Replay extends Closeable {
         }
     }
 
-    /** Closing the tutor stays the caller's job, in case this never runs. */
+    /** Closing the tutor stays the caller's job. */
     record Learning(Replay packets, NameTutor tutor) implements Replay {
         @Override
         public void run(Sources.@Nullable Reading check) throws IOException {
-            try (tutor) {
-                tutor.start();
+            tutor.start();
+            try {
                 packets.run(check);
+            } finally {
+                tutor.finish();
             }
+        }
+
+        @Override
+        public boolean losesWorkIfKilled() {
+            return tutor.keepsCheckpoint();
         }
 
         @Override

@@ -57,13 +57,13 @@ final class RunReports {
 
     /** Replays, and writes the page of what was read, even if a capture is damaged or a signal stops the reading. */
     void replay(Replay replay) throws IOException {
-        if (!html.isGiven()) {
+        if (!html.isGiven() && !replay.losesWorkIfKilled()) {
             replay.run(null);
             printUnknown();
             return;
         }
         StopRequest request = new StopRequest(new AtomicBoolean());
-        try (Signals _ = new Signals().on("INT", request::stop).on("TERM", request::stop)) {
+        try (Signals _ = new Signals().onStop(() -> request.stopped.set(true))) {
             try {
                 replay.run(request::check);
             } catch (CaptureException e) {
@@ -106,12 +106,6 @@ final class RunReports {
     }
 
     private record StopRequest(AtomicBoolean stopped) {
-        /** A silent pipe keeps the reader waiting, so a second request is obeyed at once. */
-        void stop() {
-            if (stopped.getAndSet(true)) {
-                System.exit(LiveRun.INTERRUPTED);
-            }
-        }
 
         void check() throws CaptureException {
             if (stopped.get()) {

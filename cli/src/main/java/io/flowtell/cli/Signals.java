@@ -7,12 +7,16 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Handles signals until it is closed. A shutdown hook could neither tell them apart nor end with status 0. The JDK supports
  * {@code sun.misc.Signal} for this, but javac warns of any code that names it, so it is reached by reflection.
  */
 final class Signals implements AutoCloseable {
+    /** What a shell reports for a process that SIGINT has ended. */
+    static final int INTERRUPTED = 130;
+
     private final Map<String, Object> replaced = new LinkedHashMap<>();
 
     /** The action runs on a thread of its own. A signal that the parent process had us ignore stays ignored. */
@@ -28,6 +32,18 @@ final class Signals implements AutoCloseable {
         } catch (ReflectiveOperationException e) {
             throw new LinkageError(e.toString(), e);
         }
+    }
+
+    /** Runs the action on SIGINT or SIGTERM. A second request to stop is obeyed at once, since a silent pipe may keep the first waiting. */
+    Signals onStop(Runnable action) {
+        AtomicBoolean asked = new AtomicBoolean();
+        Runnable stop = () -> {
+            if (asked.getAndSet(true)) {
+                System.exit(INTERRUPTED);
+            }
+            action.run();
+        };
+        return on("INT", stop).on("TERM", stop);
     }
 
     @Override

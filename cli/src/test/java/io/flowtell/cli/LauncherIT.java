@@ -107,9 +107,22 @@ class LauncherIT {
 
     @Test
     void aSignalEndsAReplayWithItsPage() throws Exception {
+        stopWhileReading("--html", "page.html");
+
+        assertThat(folder.resolve("page.html")).content().contains("The run ended early", "Top servers");
+    }
+
+    @Test
+    void aSignalEndsAReplayWithItsCheckpoint() throws Exception {
+        stopWhileReading("--learn", "--checkpoint=kept");
+
+        assertThat(folder.resolve("kept")).isNotEmptyFile();
+    }
+
+    private void stopWhileReading(String option, String another) throws Exception {
         byte[] capture = Files.readAllBytes(SAMPLE);
         int header = 24;
-        Process process = launcher("classify", "-", "--html", "page.html").start();
+        Process process = launcher("classify", "-", option, another).start();
         assertThatThrownBy(() -> {
                     try (OutputStream in = process.getOutputStream()) {
                         in.write(capture, 0, header);
@@ -124,7 +137,6 @@ class LauncherIT {
                 .isInstanceOf(IOException.class);
 
         assertThat(finish(process).err()).contains("a signal stopped the reading");
-        assertThat(folder.resolve("page.html")).content().contains("The run ended early", "Top servers");
     }
 
     @Test

@@ -12,6 +12,7 @@ import io.flowtell.capture.TestPacket;
 import io.flowtell.learning.Checkpoint;
 import io.flowtell.pipeline.WriterLock;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,6 +22,8 @@ import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LearnWhileClassifyingTest {
     private static final int FLOWS = 900;
@@ -141,6 +144,39 @@ class LearnWhileClassifyingTest {
 
         flowtell("learn", capture, "--checkpoint", checkpoint).succeeded();
         assertThat(learn(capture, "--checkpoint", checkpoint).err()).contains("learnt 1,800 named flows");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"--workers=1", "--speed=1000"})
+    void aRunWhoseLastCheckpointFailsStillReports(String kindOfRun) throws IOException {
+        Path kept = Files.createDirectory(folder.resolve("kept"));
+        OutputStream movesTheFolder = new OutputStream() {
+            @Override
+            public void write(int ignored) {
+                kept.toFile().renameTo(folder.resolve("moved").toFile());
+            }
+        };
+        Path page = folder.resolve("page.html");
+        Path stats = folder.resolve("stats.json");
+
+        Run run = Run.writingTo(
+                movesTheFolder,
+                "classify",
+                testdata("names/first.pcap"),
+                kindOfRun,
+                "--learn",
+                "--format=csv",
+                "--checkpoint",
+                kept.resolve("c"),
+                "--html",
+                page,
+                "--stats",
+                stats);
+
+        assertThat(run.status()).isOne();
+        assertThat(run.err()).contains("cannot write " + kept.resolve("c"));
+        assertThat(page).content().contains("Top servers");
+        assertThat(learning(stats).get("failed_checkpoints").asInt()).isOne();
     }
 
     @Test

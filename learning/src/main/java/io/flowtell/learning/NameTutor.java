@@ -53,7 +53,8 @@ public final class NameTutor implements Tutor {
     private final AtomicLong failedCheckpoints = new AtomicLong();
     private final long rowsBefore;
     private boolean started;
-    private boolean closed;
+    private boolean finished;
+    private @Nullable IOException failureAtEnd;
     private boolean failureTold;
 
     /**
@@ -90,6 +91,10 @@ public final class NameTutor implements Tutor {
     /** The model to begin with: the first one, or the snapshot that served when the checkpoint was written. */
     public Model serving() {
         return thread.servingAtMark();
+    }
+
+    public boolean keepsCheckpoint() {
+        return checkpointFile != null;
     }
 
     @Override
@@ -144,22 +149,41 @@ public final class NameTutor implements Tutor {
 
     /** Learns what has been sampled, reports, and writes the checkpoint. */
     @Override
+    public void finish() {
+        if (finished || !started) {
+            return;
+        }
+        finished = true;
+        try {
+            thread.finish();
+            report();
+            writeCheckpoint();
+        } catch (IOException e) {
+            failedCheckpoints.incrementAndGet();
+            failureAtEnd = new IOException(
+                    "cannot write " + checkpointFile + ", so the latest learning is lost; check its folder and disk ("
+                            + e.getMessage() + ")",
+                    e);
+        } catch (IllegalStateException e) {
+            failureAtEnd = new IOException(e.getMessage(), e);
+        }
+    }
+
+    @Override
     public void close() throws IOException {
-        if (closed) {
-            return;
+        finish();
+        if (failureAtEnd != null) {
+            throw failureAtEnd;
         }
-        closed = true;
-        thread.finish();
-        if (!started) {
-            return;
-        }
+    }
+
+    private void report() {
         if (student.rows() == rowsBefore) {
             thread.warnings().forEach(log);
             log.accept("learnt nothing, since no flow showed both its start and a server name");
         } else {
             log.accept(progress() + (checkpointFile == null ? "; keep that with --checkpoint FILE" : ""));
         }
-        writeCheckpoint();
     }
 
     private FlowGate newGate() {

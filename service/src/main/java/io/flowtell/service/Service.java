@@ -129,13 +129,16 @@ public final class Service implements AutoCloseable {
                 }
             }
         } finally {
-            try (tutor;
-                    unknown;
+            try (unknown;
                     sinks) {
                 try {
                     deployment.onStopping();
                 } finally {
                     group.finish();
+                }
+            } finally {
+                if (tutor != null) {
+                    tutor.finish();
                 }
             }
         }
