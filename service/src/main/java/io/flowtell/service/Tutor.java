@@ -25,7 +25,10 @@ public interface Tutor extends Closeable {
     /** Totals by name, which only rise. Any thread may ask. */
     Map<String, Long> counts();
 
-    /** Comes once the packets are over, and makes the {@link #counts} final. A failure waits for {@link #close}, so that the run still reports. */
+    /**
+     * Comes once the packets are over, and makes the {@link #counts} final. A failure waits for {@link #close}, so that the run
+     * still reports.
+     */
     void finish();
 
     /** Finishes, if that has not been done, and throws what failed. */
