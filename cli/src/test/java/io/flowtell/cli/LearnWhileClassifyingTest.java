@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -74,6 +75,30 @@ class LearnWhileClassifyingTest {
         assertThat(resumed.err()).contains("resumed from", "learnt 1,200 named flows");
         assertThat(rows(resumed)).allMatch(row -> row.endsWith(",arf"));
         assertThat(shareRightLate(resumed)).isGreaterThan(0.9);
+    }
+
+    @Test
+    void aNameThatComesAfterTheVerdictLabelsNothingHoweverSoonTheFlowEnds() throws IOException {
+        List<TestPacket> packets = Conversation.tcp()
+                .handshake()
+                .after(Duration.ofSeconds(3))
+                .request("GET / HTTP/1.1\r\nHost: late.example\r\n\r\n", 99)
+                .close()
+                .packets();
+
+        assertThat(learn(Files.write(folder.resolve("late.pcap"), Captures.pcap(packets)))
+                        .err())
+                .contains("learnt nothing");
+    }
+
+    @Test
+    void aCheckpointOfVersion1GoesOn() throws IOException {
+        Path checkpoint = Files.copy(testdata("version1.checkpoint"), folder.resolve("checkpoint"));
+
+        Run run = learn(testdata("names/second.pcap"), "--checkpoint", checkpoint);
+
+        assertThat(run.err()).containsPattern("resumed from .*: learnt [1-9]\\d\\d named flows of 8 labels");
+        assertThat(rows(run)).anyMatch(row -> row.contains(",video.example,") && row.endsWith(",arf"));
     }
 
     @Test

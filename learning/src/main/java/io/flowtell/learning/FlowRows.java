@@ -69,11 +69,15 @@ public final class FlowRows implements AutoCloseable {
         this.receiver = receiver;
         PacketNeeds needs = PacketNeeds.of(columns);
         encoder = new FeatureEncoder(columns);
-        encoded = new float[columns.size()][PipelineSettings.DEFAULT_BATCH_SIZE];
+        encoded = new float[columns.size()][1];
         holdNs = rules.decisionDeadline().toNanos() + SWEEP_ALLOWANCE_NS;
         mostHeld = needs.decidesAtEnd() ? 0 : MOST_HELD_VALUES / Math.max(16, columns.size());
+        // A flow that waited in a batch could show a later name, or not, as batches happened to fill.
         pipeline = new Pipeline(
-                PipelineSettings.defaults().withWorkers(0).withMemoryBytes(memoryBytes), rules, needs, Listener::new);
+                PipelineSettings.defaults().withWorkers(0).withBatchSize(1).withMemoryBytes(memoryBytes),
+                rules,
+                needs,
+                Listener::new);
         pipeline.tap(labeller.tap());
         pipeline.tap(new Clock());
     }
