@@ -9,9 +9,13 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.flowtell.capture.Captures;
 import io.flowtell.capture.Conversation;
 import io.flowtell.capture.TestPacket;
+import io.flowtell.learning.Checkpoint;
+import io.flowtell.pipeline.WriterLock;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -19,6 +23,8 @@ import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LearnWhileClassifyingTest {
     private static final int FLOWS = 900;
@@ -72,6 +78,30 @@ class LearnWhileClassifyingTest {
     }
 
     @Test
+    void aNameThatComesAfterTheVerdictLabelsNothingHoweverSoonTheFlowEnds() throws IOException {
+        List<TestPacket> packets = Conversation.tcp()
+                .handshake()
+                .after(Duration.ofSeconds(3))
+                .request("GET / HTTP/1.1\r\nHost: late.example\r\n\r\n", 99)
+                .close()
+                .packets();
+
+        assertThat(learn(Files.write(folder.resolve("late.pcap"), Captures.pcap(packets)))
+                        .err())
+                .contains("learnt nothing");
+    }
+
+    @Test
+    void aCheckpointOfVersion1GoesOn() throws IOException {
+        Path checkpoint = Files.copy(testdata("version1.checkpoint"), folder.resolve("checkpoint"));
+
+        Run run = learn(testdata("names/second.pcap"), "--checkpoint", checkpoint);
+
+        assertThat(run.err()).containsPattern("resumed from .*: learnt [1-9]\\d\\d named flows of 8 labels");
+        assertThat(rows(run)).anyMatch(row -> row.contains(",video.example,") && row.endsWith(",arf"));
+    }
+
+    @Test
     void aModelThatDoesAsWellGoesOnServing() throws IOException {
         Path model = folder.resolve("model");
         flowtell("train", capture("a", 0, 0), "-o", model, "--packets", 3, "--combinations", 0)
@@ -122,6 +152,56 @@ class LearnWhileClassifyingTest {
         flowtell("classify", capture, "--learn", "--checkpoint", capture).failed(1, "also an input");
         assertThat(checkpoint).hasBinaryContent(cut);
         assertThat(notes).hasContent("keep me");
+    }
+
+    @Test
+    void aCheckpointHasOneWriterAtATime() throws IOException {
+        Path capture = capture("a", 0, 0);
+        Path checkpoint = folder.resolve("checkpoint");
+        learn(capture, "--checkpoint", checkpoint);
+
+        try (WriterLock _ = Checkpoint.lock(checkpoint)) {
+            flowtell("classify", capture, "--learn", "--checkpoint", checkpoint)
+                    .failed(1, "another process is writing");
+            flowtell("learn", capture, "--checkpoint", checkpoint).failed(1, "another process is writing");
+            flowtell("learn", "--checkpoint", checkpoint).succeeded();
+        }
+
+        flowtell("learn", capture, "--checkpoint", checkpoint).succeeded();
+        assertThat(learn(capture, "--checkpoint", checkpoint).err()).contains("learnt 1,800 named flows");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"--workers=1", "--speed=1000"})
+    void aRunWhoseLastCheckpointFailsStillReports(String kindOfRun) throws IOException {
+        Path kept = Files.createDirectory(folder.resolve("kept"));
+        OutputStream movesTheFolder = new OutputStream() {
+            @Override
+            public void write(int ignored) {
+                kept.toFile().renameTo(folder.resolve("moved").toFile());
+            }
+        };
+        Path page = folder.resolve("page.html");
+        Path stats = folder.resolve("stats.json");
+
+        Run run = Run.writingTo(
+                movesTheFolder,
+                "classify",
+                testdata("names/first.pcap"),
+                kindOfRun,
+                "--learn",
+                "--format=csv",
+                "--checkpoint",
+                kept.resolve("c"),
+                "--html",
+                page,
+                "--stats",
+                stats);
+
+        assertThat(run.status()).isOne();
+        assertThat(run.err()).contains("cannot write " + kept.resolve("c"));
+        assertThat(page).content().contains("Top servers");
+        assertThat(learning(stats).get("failed_checkpoints").asInt()).isOne();
     }
 
     @Test
