@@ -1,6 +1,6 @@
 package io.flowtell.capture;
 
-/** What a source of NetFlow or IPFIX counts. The lower-case names appear in statistics. */
+/** What a source of NetFlow, IPFIX or a controller's flow statistics counts. The lower-case names appear in statistics. */
 public enum ExportCounter {
     /** Those that begin as NetFlow v5, v9 or IPFIX does. */
     DATAGRAMS(""),
@@ -25,7 +25,26 @@ public enum ExportCounter {
     UNKNOWN_SAMPLING("records name a sampler whose rate had not come, and were taken as unsampled"),
     LOST_DATAGRAMS("NetFlow v9 datagrams are missing from their exporter's sequence"),
     LOST_RECORDS("NetFlow v5 or IPFIX records are missing from their exporter's sequence"),
-    KERNEL_DROPS("datagrams found the receive buffer full; raise net.core.rmem_max");
+    KERNEL_DROPS("datagrams found the receive buffer full; raise net.core.rmem_max"),
+
+    /** A controller's. Entries are counted once for each reply in which they have new traffic. */
+    REPLIES(""),
+    /** Those that match every packet, which mostly send a flow's first to the controller. */
+    CATCH_ALL_ENTRIES(""),
+    /** Those that were older than one interval at the first poll, and whose traffic until then is left out. */
+    EARLIER_ENTRIES(""),
+    RESTARTED_ENTRIES(""),
+    NOT_IP_ENTRIES(
+            "entries with traffic match no IP address, as those of link addresses or ARP, and were skipped; have the controller match 5-tuples"),
+    PREFIX_ENTRIES(
+            "entries with traffic match a prefix or only one IP address, and were skipped; have the controller match 5-tuples"),
+    COARSE_ENTRIES("entries with traffic leave the protocol or a port open, so each may be several flows"),
+    UNCOUNTED_ENTRIES("entries lack a count of packets or bytes, and were skipped; have the switch keep both"),
+    BRIEF_ENTRIES(
+            "entries can time out between two replies, so traffic may be missing; poll more often, or lengthen their timeouts"),
+    REFUSED_ENTRIES(
+            "entries were past the limit of what is followed, and were skipped; give each switch a run of its own"),
+    FAILED_POLLS("polls of the controller got no usable reply");
 
     private final String problem;
 
