@@ -126,6 +126,11 @@ final class Endpoints {
 
     /** Refuses the table, or the current row, unless it says whose flow it is and when. */
     void checkClientAndTime() throws IOException {
+        checkClientAndTimeColumns();
+        checkTimeAndAddresses();
+    }
+
+    void checkClientAndTimeColumns() throws IOException {
         if (!hasAddressColumns() || start == ABSENT) {
             throw new IOException(
                     rows.file() + " lacks "
@@ -134,7 +139,6 @@ final class Endpoints {
                                     : "columns of source and destination addresses")
                             + ", so a client's flows cannot be put in order; add them, or take the rows as they come with --row-order");
         }
-        checkTimeAndAddresses();
     }
 
     /** Of the current row. */

@@ -33,11 +33,14 @@ public final class FeatureTable implements Closeable {
 
     private final TableRows rows;
     private final Endpoints endpoints;
+    private final CicRates rates;
 
-    /** Those of the features, and then that of a last column that may be one. */
+    /** Those of the features, then that of a last column that may be one, then that of the derived column. */
     private final List<String> ids = new ArrayList<>();
 
     private final int features;
+    private final boolean labelIsGuessed;
+    private final int ipBytesColumn;
     private final int[] cellOf;
     private final float[] values;
     private final int protocolColumn;
@@ -64,6 +67,12 @@ public final class FeatureTable implements Closeable {
         features = ids.size();
         if (named == ABSENT && labelCell == last) {
             offer(last);
+        }
+        labelIsGuessed = ids.size() > features;
+        rates = new CicRates(rows);
+        ipBytesColumn = rates.givesIpBytes() && !headings.contains(CicRates.IP_BYTES) ? ids.size() : ABSENT;
+        if (ipBytesColumn != ABSENT) {
+            ids.add(CicRates.IP_BYTES);
         }
         values = new float[ids.size()];
         protocolColumn = ids.indexOf(ColumnIds.PROTOCOL);
@@ -101,7 +110,7 @@ public final class FeatureTable implements Closeable {
 
     /** The id of the column of labels, if that is only the last and could as well be a feature. */
     public @Nullable String guessedLabelColumn() {
-        return hasLabels() && ids.size() > features ? ids.get(features) : null;
+        return hasLabels() && labelIsGuessed ? ids.get(features) : null;
     }
 
     /** Whether it has columns for both addresses. */
@@ -109,7 +118,10 @@ public final class FeatureTable implements Closeable {
         return endpoints.hasAddressColumns();
     }
 
-    /** For {@link #value}. Once some columns are asked for, the others are no longer read, checked or counted. */
+    /**
+     * For {@link #value}. Once some columns are asked for, the others are no longer read, checked or counted. Beside its features,
+     * a CICFlowMeter table gives {@code ip_bytes_s}, which is derived.
+     */
     public int[] columnsOf(List<String> wanted) throws IOException {
         List<String> absent = wanted.stream().filter(id -> !ids.contains(id)).toList();
         if (!absent.isEmpty()) {
@@ -125,10 +137,15 @@ public final class FeatureTable implements Closeable {
         }
         int[] columns = wanted.stream().mapToInt(ids::indexOf).toArray();
         Arrays.stream(columns).forEach(asked::set);
-        if (asked.get(features)) {
+        if (labelIsGuessed && asked.get(features)) {
             labelCell = ABSENT;
         }
         return columns;
+    }
+
+    /** Refuses the table unless it has the columns that say whose flow a row is, and when. */
+    public void checkClientAndTimeColumns() throws IOException {
+        endpoints.checkClientAndTimeColumns();
     }
 
     /** Moves to the next row. False at the end. */
@@ -136,12 +153,12 @@ public final class FeatureTable implements Closeable {
         if (!rows.next()) {
             return false;
         }
+        endpointsRead = false;
         for (int column = 0; column < values.length; column++) {
             if (asked.isEmpty() ? column < features : asked.get(column)) {
                 values[column] = read(column);
             }
         }
-        endpointsRead = false;
         try {
             label = hasLabels() ? labels.get(rows.cells, labelCell) : "";
         } catch (IllegalArgumentException e) {
@@ -222,9 +239,11 @@ public final class FeatureTable implements Closeable {
     }
 
     private float read(int column) throws IOException {
-        int cell = cellOf[column];
+        int cell = column == ipBytesColumn ? ABSENT : cellOf[column];
         float value;
-        if (column == protocolColumn && endpoints.namedProtocol(cell) >= 0) {
+        if (column == ipBytesColumn) {
+            value = (float) rates.ipBytesPerSecond(bothWays().request.ipv6);
+        } else if (column == protocolColumn && endpoints.namedProtocol(cell) >= 0) {
             value = endpoints.namedProtocol(cell);
         } else if (column == protocolColumn && !Numbers.looksNumeric(rows.cells.text(cell))) {
             value = Float.NaN;
@@ -233,6 +252,9 @@ public final class FeatureTable implements Closeable {
         }
         if (Float.isFinite(value)) {
             return value;
+        }
+        if (rates.isOverNoTime(ids.get(column))) {
+            return 0;
         }
         rows.note(Oddity.MISSING_VALUE, ids.get(column));
         return Float.NaN;

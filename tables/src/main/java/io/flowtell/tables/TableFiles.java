@@ -3,7 +3,9 @@ package io.flowtell.tables;
 import io.flowtell.capture.CaptureFiles;
 import io.flowtell.capture.CaptureInput;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** Finds the tables among the files that a user gave. */
 public final class TableFiles {
@@ -11,12 +13,16 @@ public final class TableFiles {
 
     /** Empty if there is also a capture, since a table beside captures is rather their labels or verdicts. */
     public static List<CaptureInput> unlessCaptures(List<CaptureInput> inputs) throws IOException {
-        List<CaptureInput> tables = inputs.stream()
-                .filter(input -> TableNames.isTable(input.path()))
-                .toList();
-        List<CaptureInput> others = inputs.stream()
-                .filter(input -> !TableNames.isTable(input.path()))
-                .toList();
+        return unlessCaptures(inputs, TableNames::isTable);
+    }
+
+    /** The same, for other files that may stand in for captures. */
+    public static List<CaptureInput> unlessCaptures(List<CaptureInput> inputs, Predicate<Path> isWanted)
+            throws IOException {
+        List<CaptureInput> tables =
+                inputs.stream().filter(input -> isWanted.test(input.path())).toList();
+        List<CaptureInput> others =
+                inputs.stream().filter(input -> !isWanted.test(input.path())).toList();
         if (tables.isEmpty() || others.stream().anyMatch(CaptureInput::isStream)) {
             return List.of();
         }

@@ -13,6 +13,11 @@ public final class TableNames {
         return is(file, ".csv") || is(file, ".tsv") || isArff(file);
     }
 
+    /** A controller's flow statistics may be in it. */
+    public static boolean isJson(Path file) {
+        return is(file, ".json") || is(file, ".jsonl") || is(file, ".ndjson");
+    }
+
     static boolean isArff(Path file) {
         return is(file, ".arff");
     }
