@@ -1,14 +1,20 @@
 package io.flowtell.cli;
 
+import io.flowtell.netflow.ControllerUrl;
 import io.flowtell.pipeline.PipelineSettings;
 import io.flowtell.pipeline.VerdictFormat;
+import io.flowtell.service.Deployment;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
@@ -16,17 +22,36 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "classify",
         description =
-                "Label every flow in captures, tables or NetFlow, or on interfaces. Prints totals for each label, or with -o or --format a row for each flow.",
+                "Label every flow in captures, tables, NetFlow or a controller's statistics, or on interfaces. Prints totals for each label, or with -o or --format a row for each flow.",
         sortOptions = false)
 final class ClassifyCommand implements Callable<Integer> {
+    private static final String ROW_ORDER_NEEDS_TABLES = "--row-order is for tables of features; leave it out";
+
     @Spec
     private CommandSpec spec;
 
     @Parameters(
             paramLabel = "SOURCE",
             arity = "0..*",
-            description = {Sources.DESCRIPTION, "Or tables of flows: .csv, .tsv or .arff."})
-    private List<Path> paths = List.of();
+            description = {
+                Sources.DESCRIPTION,
+                "Or tables of flows: .csv, .tsv or .arff.",
+                "Or Ryu's /stats/flow/<dpid>: saved as .json, or an http(s) URL to poll."
+            })
+    private List<String> paths = List.of();
+
+    @Option(
+            names = "--poll",
+            paramLabel = "TIME",
+            converter = TimeSpan.class,
+            description = "With a URL: how often to ask (default: the length of the model's records).")
+    private @Nullable Duration interval;
+
+    @Option(
+            names = "--row-order",
+            description =
+                    "For tables and a recurrent model: a row's sequence is the rows above it, whatever their clients and times.")
+    private boolean rowOrder;
 
     @Mixin
     private LiveRun options;
@@ -56,8 +81,14 @@ final class ClassifyCommand implements Callable<Integer> {
             if (export.inCaptures && (interfaces.isGiven() || pace.isGiven())) {
                 throw new IllegalArgumentException("--flow-export replays files; to collect live, use --listen");
             }
+            checkSequences();
+            if (interval != null && !namesUrl()) {
+                throw new IllegalArgumentException("--poll needs a controller's URL as the SOURCE");
+            }
             if (interfaces.listed) {
                 Output.print(terminal, InterfaceOptions.list());
+            } else if (namesUrl()) {
+                poll();
             } else if (export.listens()) {
                 listen();
             } else if (interfaces.isGiven()) {
@@ -71,15 +102,53 @@ final class ClassifyCommand implements Callable<Integer> {
         }
     }
 
+    private void checkSequences() throws IOException {
+        if (rowOrder && (namesUrl() || export.listens() || interfaces.isGiven())) {
+            throw new IllegalArgumentException(ROW_ORDER_NEEDS_TABLES);
+        }
+        if (learn.given && options.serving.load(_ -> {}).readsWindows()) {
+            throw new IllegalArgumentException(
+                    "--learn cannot teach a model that reads sequences of flows; leave it out, and train again instead");
+        }
+    }
+
+    private boolean namesUrl() {
+        for (String source : paths) {
+            if (Sources.isUrl(source)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void poll() throws IOException, InterruptedException {
+        if (paths.size() > 1 || pace.isGiven() || interfaces.isGiven() || export.listens() || export.inCaptures) {
+            throw new IllegalArgumentException(
+                    "a URL takes the place of files, -i and --listen; give it a run of its own");
+        }
+        ControllerUrl url = new ControllerUrl(paths.getFirst());
+        if (url.hasSecrets() && options.html.isGiven()) {
+            throw new IllegalArgumentException(
+                    "the page of --html shows the command line, and so the URL's password or query; leave one out");
+        }
+        LiveLog log = new LiveLog();
+        runOnRecords(new ControllerPolling(url, interval, log), log, "polling " + url);
+    }
+
+    private void runOnRecords(Deployment deployment, LiveLog log, String activity)
+            throws IOException, InterruptedException {
+        options.unknown.refuseForFlowRecords();
+        learn.refuseWithoutPackets();
+        options.checkOutputs(learn.check(new OutputChecks(List.of(), null)));
+        options.run(deployment, learn, log, activity, terminal);
+    }
+
     private void listen() throws IOException, InterruptedException {
         if (!paths.isEmpty() || pace.isGiven() || interfaces.isGiven() || export.inCaptures) {
             throw new IllegalArgumentException("--listen takes the place of files and of -i; give one or the other");
         }
-        options.unknown.refuseForFlowRecords();
-        learn.refuseWithoutPackets();
-        options.checkOutputs(learn.check(new OutputChecks(List.of(), null)));
         LiveLog log = new LiveLog();
-        options.run(export.deployment(log), learn, log, "collecting NetFlow and IPFIX", terminal);
+        runOnRecords(export.deployment(log), log, "collecting NetFlow and IPFIX");
     }
 
     private void capture() throws IOException, InterruptedException {
@@ -104,19 +173,29 @@ final class ClassifyCommand implements Callable<Integer> {
             options.unknown.refuseForFlowRecords();
         }
         VerdictFormat format = options.rows.format();
-        Sources sources = new Sources(paths, terminal);
+        List<Path> files = new ArrayList<>();
+        for (String path : paths) {
+            files.add(Path.of(path));
+        }
+        Sources sources = new Sources(files, terminal);
         options.checkOutputs(learn.check(new OutputChecks(sources.inputs, null)));
         SourceKind kind = SourceKind.of(sources.files);
+        if (rowOrder && kind != SourceKind.FEATURE_TABLES) {
+            throw new IllegalArgumentException(ROW_ORDER_NEEDS_TABLES);
+        }
         if (kind != SourceKind.CAPTURES
                 && (pace.isGiven() || options.hasServiceOptions() || options.unknown.file != null)) {
-            throw new IllegalArgumentException(
-                    "--speed, --rate, --metrics, --state and --save-unknown do not apply to tables; leave them out");
+            throw new IllegalArgumentException("--speed, --rate, --metrics, --state and --save-unknown do not apply to "
+                    + kind.inPlural() + "; leave them out");
         }
         if (kind != SourceKind.CAPTURES || export.inCaptures) {
             learn.refuseWithoutPackets();
         }
         if (kind != SourceKind.CAPTURES && export.inCaptures) {
-            throw new IllegalArgumentException(FlowExportOptions.NOT_FOR_TABLES);
+            throw new IllegalArgumentException(
+                    kind == SourceKind.CONTROLLER
+                            ? "--flow-export is for captures; leave it out for JSON"
+                            : FlowExportOptions.NOT_FOR_TABLES);
         }
         if (kind == SourceKind.FEATURE_TABLES && options.rows.isRemote()) {
             throw new IllegalArgumentException(
@@ -137,6 +216,6 @@ final class ClassifyCommand implements Callable<Integer> {
                     "--metrics and --state need a live run; add -i, --listen, --speed or --rate");
         }
 
-        new FileRun(options, learn, sources, terminal).run(kind, export.inCaptures, format);
+        new FileRun(options, learn, sources, rowOrder, terminal).run(kind, export.inCaptures, format);
     }
 }

@@ -5,6 +5,7 @@ import io.flowtell.encoder.PacketNeeds;
 import io.flowtell.inference.Model;
 import io.flowtell.learning.NameTutor;
 import io.flowtell.netflow.CapturedExport;
+import io.flowtell.netflow.RyuFiles;
 import io.flowtell.pipeline.LabelTotals;
 import io.flowtell.pipeline.Pipeline;
 import io.flowtell.pipeline.PipelineSettings;
@@ -13,9 +14,13 @@ import io.flowtell.pipeline.VerdictFormat;
 import io.flowtell.pipeline.VerdictNames;
 import io.flowtell.pipeline.VerdictOutput;
 import io.flowtell.pipeline.VerdictSink;
+import io.flowtell.tables.FeatureTable;
 import io.flowtell.tables.NfdumpTable;
+import io.flowtell.tables.SequenceRows;
 import io.flowtell.tables.TableReplay;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +32,7 @@ final class FileRun {
     private final LiveRun options;
     private final LearnOptions learn;
     private final Sources sources;
+    private final boolean rowOrder;
     private final Terminal terminal;
 
     /** Held back until the replay is sure to start, so that a refusal is one line. */
@@ -40,7 +46,9 @@ final class FileRun {
             @Nullable PacketSource files,
             @Nullable NameTutor tutor) {}
 
-    FileRun(LiveRun options, LearnOptions learn, Sources sources, Terminal terminal) {
+    /** @param rowOrder see {@link SequenceRows} */
+    FileRun(LiveRun options, LearnOptions learn, Sources sources, boolean rowOrder, Terminal terminal) {
+        this.rowOrder = rowOrder;
         this.options = options;
         this.learn = learn;
         this.sources = sources;
@@ -56,8 +64,12 @@ final class FileRun {
         try (PacketSource files = open(kind, flowExport);
                 SaveUnknownOption _ = options.unknown) {
             Model loaded = options.serving.load(notes::add);
-            if (flowExport || kind == SourceKind.NFDUMP) {
+            if (flowExport || kind == SourceKind.NFDUMP || kind == SourceKind.CONTROLLER) {
                 FlowExportOptions.check(loaded);
+            }
+            if (rowOrder && !loaded.readsWindows()) {
+                throw new IllegalArgumentException(
+                        "--row-order is for a model that reads sequences of flows; leave it out");
             }
             try (NameTutor tutor = learn.open(loaded, options.serving, terminal::say)) {
                 Model model = tutor == null ? loaded : tutor.serving();
@@ -118,21 +130,40 @@ final class FileRun {
         if (kind == SourceKind.CAPTURES) {
             return flowExport ? new CapturedExport(sources.open()) : sources.open();
         }
+        if (kind == SourceKind.CONTROLLER) {
+            return new RyuFiles(sources.files, terminal::say);
+        }
         return kind == SourceKind.NFDUMP ? new NfdumpTable(sources.files, terminal::say) : null;
+    }
+
+    /** Before any output. A pipe can be read only once, so it is refused at its first row. */
+    private void checkClientsAndTimes() throws IOException {
+        for (Path file : sources.files) {
+            if (Files.isRegularFile(file)) {
+                try (FeatureTable table = FeatureTable.open(file)) {
+                    table.checkClientAndTimeColumns();
+                }
+            }
+        }
     }
 
     private Replay start(Parts parts, Supplier<VerdictSink> output) throws IOException {
         Model model = parts.model;
         Supplier<VerdictSink> sinks = parts.reports.beside(output, parts.names);
         PacketSource files = parts.files;
+        PipelineSettings settings = options.serving.applyTo(PipelineSettings.defaults());
         if (files == null) {
-            Replay rows = new Replay.OfRows(new TableReplay(model, sources.files, sinks.get(), terminal::say));
+            if (model.readsWindows() && !rowOrder) {
+                checkClientsAndTimes();
+            }
+            Replay rows = new Replay.OfRows(new TableReplay(
+                    model, sources.files, rowOrder, settings.memoryBytes(), sinks.get(), terminal::say));
             notes.forEach(terminal::say);
             return rows;
         }
         NameTutor tutor = parts.tutor;
         PacketNeeds reserve = tutor == null ? new PacketNeeds(0, 0) : tutor.needs();
-        PipelineSettings settings = options.serving.applyTo(PipelineSettings.defaults());
+
         Pipeline pipeline = options.unknown.classifying(
                 model.rules(),
                 parts.names,

@@ -2,7 +2,10 @@ package io.flowtell.cli;
 
 import io.flowtell.capture.Interfaces;
 import io.flowtell.capture.LiveSource;
+import io.flowtell.inference.Model;
+import io.flowtell.pipeline.VerdictNames;
 import io.flowtell.service.Deployment;
+import io.flowtell.service.Served;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Consumer;
@@ -44,7 +47,21 @@ final class InterfaceOptions {
     /** @throws IllegalArgumentException if the options are out of range */
     Deployment deployment(boolean payloads, Consumer<String> log) {
         List<String> distinct = checkedNames();
-        return (_, _) -> Interfaces.open(distinct, filter, threads, payloads, log);
+        return new Deployment() {
+            @Override
+            public Model adapt(Model model) {
+                if (threads > 1 && model.readsWindows()) {
+                    throw new IllegalArgumentException(
+                            "the model reads each client's latest flows, which several capture threads would split; leave out --capture-threads");
+                }
+                return model;
+            }
+
+            @Override
+            public List<LiveSource> open(Served served, VerdictNames names) throws IOException {
+                return Interfaces.open(distinct, filter, threads, payloads, log);
+            }
+        };
     }
 
     /**

@@ -10,7 +10,8 @@ import java.util.List;
 enum SourceKind {
     CAPTURES("a capture"),
     NFDUMP("nfdump's CSV"),
-    FEATURE_TABLES("a table of features");
+    FEATURE_TABLES("a table of features"),
+    CONTROLLER("a controller's JSON");
 
     private final String description;
 
@@ -31,7 +32,15 @@ enum SourceKind {
         return first;
     }
 
+    /** For messages. */
+    String inPlural() {
+        return this == CONTROLLER ? "a controller's saved replies" : "tables";
+    }
+
     private static SourceKind of(Path path) {
+        if (TableNames.isJson(path) && !Files.isDirectory(path)) {
+            return CONTROLLER;
+        }
         if (!TableNames.isTable(path) || Files.isDirectory(path)) {
             return CAPTURES;
         }

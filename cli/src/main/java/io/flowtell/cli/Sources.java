@@ -4,12 +4,15 @@ import io.flowtell.capture.CaptureException;
 import io.flowtell.capture.CaptureFiles;
 import io.flowtell.capture.CaptureInput;
 import io.flowtell.encoder.FlowCounter;
+import io.flowtell.netflow.RyuFiles;
 import io.flowtell.pipeline.Statistics;
 import io.flowtell.tables.TableFiles;
 import io.flowtell.tables.TableNames;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Supplier;
 
 /** The captures that a command reads as one stream. */
@@ -23,7 +26,7 @@ final class Sources {
 
     final List<CaptureInput> inputs;
 
-    /** The paths as they were given, except that folders of tables are replaced by those. */
+    /** The paths as they were given, except that folders of tables, or of a controller's replies, are replaced by those. */
     final List<Path> files;
 
     private final List<Path> paths;
@@ -32,8 +35,46 @@ final class Sources {
     Sources(List<Path> paths, Terminal terminal) throws IOException {
         this.paths = paths;
         this.terminal = terminal;
+        refuseUrls(paths);
         inputs = CaptureInput.expand(paths);
-        files = hasTableInFolder() ? tablesOr(paths) : paths;
+        files = hasTableInFolder() ? tablesOr(paths) : hasJsonInFolder() ? repliesOr(paths) : paths;
+    }
+
+    /** Also if a path has made one slash of its two. */
+    static boolean isUrl(String source) {
+        String text = source.strip().toLowerCase(Locale.ROOT);
+        return text.startsWith("http:/") || text.startsWith("https:/");
+    }
+
+    /** The error for a missing file would show the URL's password. */
+    static void refuseUrls(List<Path> paths) throws IOException {
+        for (Path path : paths) {
+            if (isUrl(path.toString())) {
+                throw new IOException(
+                        "only classify polls a URL; save the controller's replies in a .json file, and name that");
+            }
+        }
+    }
+
+    private boolean hasJsonInFolder() {
+        for (CaptureInput input : inputs) {
+            if (!input.named() && TableNames.isJson(input.path())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private List<Path> repliesOr(List<Path> otherwise) throws IOException {
+        List<Path> replies = new ArrayList<>();
+        for (CaptureInput input : TableFiles.unlessCaptures(inputs, TableNames::isJson)) {
+            if (input.named() || RyuFiles.holdsReplies(input.path())) {
+                replies.add(input.path());
+            } else {
+                terminal.say(input.name() + " holds no flow statistics; passed over");
+            }
+        }
+        return replies.isEmpty() ? otherwise : replies;
     }
 
     private boolean hasTableInFolder() {
@@ -71,7 +112,7 @@ final class Sources {
         }
         if (statistics.get().packets() == 0 && statistics.get().count(FlowCounter.FLOWS) == 0) {
             terminal.say(
-                    TableNames.isTable(files.getFirst())
+                    TableNames.isTable(files.getFirst()) || TableNames.isJson(files.getFirst())
                             ? "the input holds no flows"
                             : statistics.get().export().isEmpty()
                                     ? "the input holds no packets"
