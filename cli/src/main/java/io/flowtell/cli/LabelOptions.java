@@ -26,6 +26,7 @@ final class LabelOptions {
     private boolean flowExport;
 
     LabelledData find(Progress progress) throws IOException {
+        Sources.refuseUrls(data);
         return labels.find(data, flowExport, progress);
     }
 

@@ -18,9 +18,11 @@ import io.flowtell.labels.Evidence;
 import io.flowtell.labels.Label;
 import io.flowtell.labels.Labeller;
 import io.flowtell.netflow.CapturedExport;
+import io.flowtell.netflow.RyuFiles;
 import io.flowtell.pipeline.Pipeline;
 import io.flowtell.pipeline.PipelineSettings;
 import io.flowtell.tables.NfdumpTable;
+import io.flowtell.tables.TableNames;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -108,6 +110,12 @@ final class ExampleCollector implements FlowListener, AutoCloseable {
                     requireRecordsSuffice(columns, input);
                     data.labeller().beginCapture(input);
                     try (NfdumpTable records = new NfdumpTable(List.of(input.path()), progress::onWarning)) {
+                        pipeline.replay(records);
+                    }
+                } else if (TableNames.isJson(input.path()) && (input.named() || RyuFiles.holdsReplies(input.path()))) {
+                    requireRecordsSuffice(columns, input);
+                    data.labeller().beginCapture(input);
+                    try (RyuFiles records = new RyuFiles(List.of(input.path()), progress::onWarning)) {
                         pipeline.replay(records);
                     }
                 } else if (files.open(List.of(input))) {
