@@ -47,6 +47,7 @@ final class LabelOptions {
 
     /** With the labels as they are; see {@link #inClasses}. */
     LabelledData find(Progress progress) throws IOException {
+        Sources.refuseUrls(data);
         LabelledData found = labels.find(data, flowExport, progress);
         if (!rowOrder) {
             return found;
