@@ -105,6 +105,12 @@
       </activation>
       <dependencies>
         <dependency>
+          <groupId>com.fasterxml.jackson.core</groupId>
+          <artifactId>jackson-databind</artifactId>
+          <version>${jackson.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>io.flowtell</groupId>
           <artifactId>flowtell-cli</artifactId>
           <version>${project.version}</version>

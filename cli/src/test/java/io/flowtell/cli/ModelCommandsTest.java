@@ -87,7 +87,7 @@ class ModelCommandsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            --method forest                   | pool, gmm, two-phase or medoids
+            --method forest                   | pool, gmm, two-phase, medoids, gru
             --method gmm --sizes 2            | only to --method pool
             --method gmm --combinations 2     | only to --method pool
             --method gmm --features acdc      | only the fields size and gap

@@ -27,7 +27,8 @@ public record Validation(
      * How much a classifier depends on a field, or on one statistic.
      *
      * @param name a {@link Feature#group}
-     * @param f1Drop the weighted F1 that is lost when held-out flows swap its values
+     * @param f1Drop the weighted F1 that is lost when held-out flows swap its values; for a recurrent network, its mutual
+     *     information with the label instead, in bits
      * @param usage the share of the training flows that met a split on it; NaN if the learner does not say
      */
     public record Importance(Field field, String name, double f1Drop, double usage) {

@@ -3,6 +3,7 @@ package io.flowtell.training;
 import io.flowtell.capture.CaptureInput;
 import io.flowtell.labels.Labeller;
 import io.flowtell.tables.NfdumpTable;
+import io.flowtell.tables.TableNames;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,7 +30,9 @@ public record LabelledCaptures(
 
     /** Whether some of its flows are only records, without packets. */
     public boolean hasFlowRecords() {
-        return flowExport || inputs.stream().anyMatch(input -> NfdumpTable.isNfdump(input.path()));
+        return flowExport
+                || inputs.stream()
+                        .anyMatch(input -> NfdumpTable.isNfdump(input.path()) || TableNames.isJson(input.path()));
     }
 
     public LabelledCaptures ofFlowExport() {
