@@ -27,7 +27,7 @@
 
   <build>
     <plugins>
-      <!-- The kernel differs by vector width. A processor without the width asked for runs its widest. -->
+      <!-- The kernels differ by vector width. A processor without the width asked for runs its widest. -->
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <executions>
@@ -35,7 +35,10 @@
             <id>vectors-of-128-bits</id>
             <goals><goal>test</goal></goals>
             <configuration>
-              <includes><include>**/TreeScorerTest.java</include></includes>
+              <includes>
+                <include>**/TreeScorerTest.java</include>
+                <include>**/RecurrentScorerTest.java</include>
+              </includes>
               <reportNameSuffix>128-bits</reportNameSuffix>
               <argLine>${argLine} -XX:-PrintWarnings -XX:MaxVectorSize=16 -Dflowtell.test.vectorBits=128</argLine>
             </configuration>
@@ -44,9 +47,21 @@
             <id>vectors-of-256-bits</id>
             <goals><goal>test</goal></goals>
             <configuration>
-              <includes><include>**/TreeScorerTest.java</include></includes>
+              <includes>
+                <include>**/TreeScorerTest.java</include>
+                <include>**/RecurrentScorerTest.java</include>
+              </includes>
               <reportNameSuffix>256-bits</reportNameSuffix>
               <argLine>${argLine} -XX:-PrintWarnings -XX:MaxVectorSize=32 -Dflowtell.test.vectorBits=256</argLine>
+            </configuration>
+          </execution>
+          <execution>
+            <id>no-fused-multiply-add</id>
+            <goals><goal>test</goal></goals>
+            <configuration>
+              <includes><include>**/RecurrentScorerTest.java</include></includes>
+              <reportNameSuffix>unfused</reportNameSuffix>
+              <argLine>${argLine} -XX:-UseFMA</argLine>
             </configuration>
           </execution>
         </executions>

@@ -83,10 +83,12 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyTheVectorKernelNamesTheVectorApi() {
+    void onlyTheVectorKernelsNameTheVectorApi() {
         noClasses()
                 .that()
                 .doNotHaveFullyQualifiedName("io.flowtell.inference.VectorKernel")
+                .and()
+                .doNotHaveFullyQualifiedName("io.flowtell.inference.VectorCellKernel")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("jdk.incubator.vector..")

@@ -15,10 +15,12 @@ public record RecurrentNetwork(RecurrentWeights weights, List<Scaling> scalings,
     private static final float MAX_WEIGHT = 1e9f;
 
     private static final double NS_PER_PRODUCT = 0.01;
-    private static final double NS_PER_VALUE = 1;
+    private static final double NS_PER_ACTIVATION = 0.16;
+    private static final double NS_PER_VALUE = 3;
+    private static final double NS_PER_LOGARITHM = 6;
 
     /** A batch reads the weights at least once a step, however few its rows. */
-    private static final double CALL_NS_PER_PRODUCT = 0.01;
+    private static final double CALL_NS_PER_PRODUCT = 0.008;
 
     public RecurrentNetwork {
         scalings = List.copyOf(scalings);
@@ -46,11 +48,16 @@ public record RecurrentNetwork(RecurrentWeights weights, List<Scaling> scalings,
         return new RecurrentScorer(this, capacity);
     }
 
-    /** For full windows. A shorter one costs less in proportion. */
+    /** For full windows in 512-bit vectors. A shorter one costs less in proportion. */
     @Override
     public double estimateNs(int rows) {
         double products = (double) steps * stepProducts() + weights.dense().length;
-        return products * CALL_NS_PER_PRODUCT + rows * (products * NS_PER_PRODUCT + featureCount() * NS_PER_VALUE);
+        double activations = (double) weights.directions().size() * weights.cell().gates * weights.units();
+        double stepNs = activations * NS_PER_ACTIVATION;
+        for (Scaling scaling : scalings) {
+            stepNs += NS_PER_VALUE + (scaling.logarithmic() ? NS_PER_LOGARITHM : 0);
+        }
+        return products * CALL_NS_PER_PRODUCT + rows * (products * NS_PER_PRODUCT + steps * stepNs);
     }
 
     @Override

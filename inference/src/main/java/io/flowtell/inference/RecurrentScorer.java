@@ -13,38 +13,54 @@ public final class RecurrentScorer implements Scorer {
     /** A kernel's sums, outputs, cells and peaks, for each unit of each window. */
     private static final int KERNEL_STATES = CellMatrix.BLOCKS + 3;
 
+    private static final int SCALAR_PRODUCTS_PER_NS = 20;
+
+    /** The widest kernel pads the units to a multiple of this. */
+    private static final int UNIT_PADDING = 32;
+
     private final RecurrentWeights weights;
     private final float[][] features;
     private final WindowGroups groups;
-    private final float[] stepInputs;
 
     /** For each window of a group, {@code [direction][unit]}. */
     private final float[][] peaks;
 
     private final float[][] scores;
     private final Softmax softmax;
+    private final long stepProducts;
     private CellKernel kernel;
+
+    /** Whether the kernel is the last that this scorer will have. */
+    private boolean settled;
 
     RecurrentScorer(RecurrentNetwork network, int capacity) {
         weights = network.weights();
         features = new float[network.featureCount()][capacity];
         groups = new WindowGroups(network, features, capacity);
-        stepInputs = new float[CellKernel.GROUP * weights.inputs()];
+
         peaks = new float[CellKernel.GROUP][weights.directions().size() * weights.units()];
         scores = new float[network.classCount()][capacity];
         softmax = new Softmax(capacity);
+        stepProducts = network.stepProducts();
         kernel = new ScalarCellKernel(weights);
     }
 
+    /** A scorer that keeps to one kernel, whatever the warm-up does. */
+    RecurrentScorer(RecurrentNetwork network, int capacity, CellKernel kernel) {
+        this(network, capacity);
+        this.kernel = kernel;
+        settled = true;
+    }
+
+    /** Counts both kernels, which are alive together for a moment, and the weights that one of them keeps off-heap. */
     static long estimateBytes(RecurrentNetwork network, int capacity) {
         RecurrentWeights weights = network.weights();
         long directions = weights.directions().size();
+        long width = (long) Math.ceilDiv(weights.units(), UNIT_PADDING) * UNIT_PADDING;
         long columns = (long) network.featureCount() + network.classCount() + OTHER_COLUMNS;
         long group = (long) Math.min(capacity, CellKernel.GROUP) * network.featureCount()
-                + CellKernel.GROUP * (KERNEL_STATES + directions) * weights.units();
-        long matrices = directions
-                * weights.units()
-                * (CellMatrix.BLOCKS * (weights.inputs() + 1L) + (long) weights.cell().gates * weights.units());
+                + CellKernel.GROUP * (2 * KERNEL_STATES + directions) * width;
+        long matrices = 2 * directions * CellMatrix.BLOCKS * width * (1 + weights.inputs() + weights.units());
         return columns * (ARRAY_HEADER_BYTES + (long) capacity * Float.BYTES) + (group + matrices) * Float.BYTES;
     }
 
@@ -55,7 +71,10 @@ public final class RecurrentScorer implements Scorer {
 
     @Override
     public void score(int rows) {
-        groups.sort(rows);
+        int steps = groups.sort(rows);
+        if (!settled) {
+            chooseKernel(steps);
+        }
         for (int place = 0; place < rows; place += CellKernel.GROUP) {
             scoreGroup(place, Math.min(CellKernel.GROUP, rows - place));
         }
@@ -74,6 +93,19 @@ public final class RecurrentScorer implements Scorer {
 
     public float probability(int row, int classIndex) {
         return confidence(row) * (float) Math.exp(scores[classIndex][row] - scores[bestClass(row)][row]);
+    }
+
+    boolean isSettled() {
+        return settled;
+    }
+
+    private void chooseKernel(int steps) {
+        if (VectorWarmUp.NETWORKS.isReady()) {
+            kernel = new VectorCellKernel(weights);
+            settled = true;
+        } else {
+            VectorWarmUp.NETWORKS.onScalarWork(steps * stepProducts / SCALAR_PRODUCTS_PER_NS);
+        }
     }
 
     private void scoreGroup(int firstPlace, int count) {
@@ -95,8 +127,8 @@ public final class RecurrentScorer implements Scorer {
             while (groups.length(going - 1) <= step) {
                 going--;
             }
-            groups.copyStep(direction, step, going, stepInputs);
-            kernel.step(stepInputs, going);
+            groups.copyStep(direction, step, going, kernel.inputs());
+            kernel.step(going);
         }
         for (int member = 0; member < count; member++) {
             kernel.copyPeaks(member, peaks[member], direction * weights.units());

@@ -11,6 +11,7 @@ final class ScalarCellKernel implements CellKernel {
     private final int inputCount;
     private final int units;
     private final CellMatrix[] matrices;
+    private final float[][] inputs;
     private final float[] sums;
 
     /** The sums by block, then {@code [row][unit]} as the next three, so that one loop serves the whole group. */
@@ -30,11 +31,17 @@ final class ScalarCellKernel implements CellKernel {
             matrices[direction] = new CellMatrix(weights, weights.directions().get(direction), units);
         }
         matrix = matrices[0];
+        inputs = new float[GROUP][inputCount];
         sums = new float[CellMatrix.BLOCKS * units];
         blocks = new float[CellMatrix.BLOCKS][GROUP * units];
         outputs = new float[GROUP * units];
         cells = new float[GROUP * units];
         peaks = new float[GROUP * units];
+    }
+
+    @Override
+    public float[][] inputs() {
+        return inputs;
     }
 
     @Override
@@ -46,10 +53,10 @@ final class ScalarCellKernel implements CellKernel {
     }
 
     @Override
-    public void step(float[] inputs, int rows) {
+    public void step(int rows) {
         for (int row = 0; row < rows; row++) {
             System.arraycopy(matrix.bias, 0, sums, 0, sums.length);
-            addProducts(inputs, row * inputCount, 0, inputCount);
+            addProducts(inputs[row], 0, 0, inputCount);
             addProducts(outputs, row * units, inputCount, units);
             for (int block = 0; block < blocks.length; block++) {
                 System.arraycopy(sums, block * units, blocks[block], row * units, units);

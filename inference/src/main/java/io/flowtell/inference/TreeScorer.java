@@ -102,12 +102,13 @@ public final class TreeScorer implements Scorer {
     }
 
     private LaneScorer lanes(int rows) {
-        if (lanes == null || (!vectorised && VectorWarmUp.isReady())) {
-            vectorised = VectorWarmUp.isReady();
+        if (lanes == null || (!vectorised && VectorWarmUp.TREES.isReady())) {
+            vectorised = VectorWarmUp.TREES.isReady();
             lanes = new LaneScorer(ensemble.plan(), vectorised ? new VectorKernel() : new ScalarKernel());
         }
         if (!vectorised && !ensemble.votes()) {
-            VectorWarmUp.onScalarWork((long) rows * trees.length);
+            // A tree takes about a nanosecond a flow.
+            VectorWarmUp.TREES.onScalarWork((long) rows * trees.length);
         }
         return lanes;
     }

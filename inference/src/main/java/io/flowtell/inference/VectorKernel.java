@@ -26,8 +26,8 @@ import jdk.incubator.vector.VectorSpecies;
  * The {@link LaneKernel} in vectors. Leaf values are looked up 128, 256 or 512 bits at a time. Sets of flows have at most
  * 256 bits, because a split reads what its parent has just stored, and processors forward wider stores slowly.
  *
- * <p>No vector crosses a method of this class: it would be boxed wherever the JIT compiler chose not to inline. This is the
- * only class that names the Vector API; only {@link VectorWarmUp} knows when it can be loaded.
+ * <p>No vector crosses a method of this class: it would be boxed wherever the JIT compiler chose not to inline. Only
+ * {@link VectorWarmUp} knows when it can be loaded.
  */
 final class VectorKernel implements LaneKernel {
     private static final int WIDEST_BITS =

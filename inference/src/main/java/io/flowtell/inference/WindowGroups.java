@@ -34,11 +34,13 @@ final class WindowGroups {
         values = new float[scalings.length][Math.min(capacity, CellKernel.GROUP) * steps];
     }
 
-    /** Starts on the first rows of the features. */
-    void sort(int rows) {
+    /** Starts on the first rows of the features, and returns how many steps they have in all. */
+    int sort(int rows) {
+        int total = 0;
         Arrays.fill(places, 0);
         for (int row = 0; row < rows; row++) {
             lengths[row] = measure(row);
+            total += lengths[row];
             places[steps - lengths[row] + 1]++;
         }
         for (int lacking = 1; lacking < steps; lacking++) {
@@ -47,6 +49,7 @@ final class WindowGroups {
         for (int row = 0; row < rows; row++) {
             order[places[steps - lengths[row]]++] = row;
         }
+        return total;
     }
 
     /** The batch's row at this place in the order. */
@@ -73,12 +76,12 @@ final class WindowGroups {
         return starts[member + 1] - starts[member];
     }
 
-    /** Gives a step of the group's first windows, as {@code [member][input]}. Direction 0 starts at each one's oldest flow. */
-    void copyStep(int direction, int step, int count, float[] into) {
+    /** Gives a step of the group's first windows, one to an array. Direction 0 starts at each one's oldest flow. */
+    void copyStep(int direction, int step, int count, float[][] into) {
         for (int member = 0; member < count; member++) {
             int at = direction == 0 ? starts[member + 1] - 1 - step : starts[member] + step;
             for (int input = 0; input < values.length; input++) {
-                into[member * values.length + input] = values[input][at];
+                into[member][input] = values[input][at];
             }
         }
     }

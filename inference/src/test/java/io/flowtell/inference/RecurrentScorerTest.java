@@ -3,15 +3,23 @@ package io.flowtell.inference;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import com.sun.management.ThreadMXBean;
 import io.flowtell.inference.RecurrentWeights.Cell;
+import java.lang.management.ManagementFactory;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
-/** The build runs this class once for each vector width. */
+/** The build runs this class once for each vector width, and once without fused multiply-adds. */
 class RecurrentScorerTest {
+    /** Around a group and its parts; long before short, so that stale rows would show. */
+    private static final int[] BATCH_LENGTHS = {25, 0, 1, 2, 3, 7, 12, 13};
+
     private final Random random = new Random(1);
 
     @ParameterizedTest
@@ -40,6 +48,48 @@ class RecurrentScorerTest {
         }
     }
 
+    @BeforeAll
+    static void awaitKernel() throws InterruptedException {
+        assertThat(VectorWarmUp.NETWORKS.await())
+                .as("the vector kernel is in use")
+                .isEqualTo(Fma.IS_FUSED);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "1, 1, 3",
+        "3, 2, 1",
+        "7, 5, 9",
+        "8, 4, 2",
+        "15, 3, 6",
+        "17, 9, 5",
+        "32, 5, 4",
+        "33, 1, 7",
+        "64, 5, 115",
+        "100, 6, 3"
+    })
+    void aWindowScoresTheSameInEveryKernelAndBatch(int units, int inputs, int steps) {
+        for (Cell cell : Cell.values()) {
+            for (int directions = 1; directions <= 2; directions++) {
+                assertAlike(RandomNetworks.network(random, cell, directions, inputs, units, steps));
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(Cell.class)
+    void allocatesNothingForABatch(Cell cell) {
+        RecurrentNetwork network = RandomNetworks.network(random, cell, 2, 5, 64, 20);
+        RecurrentScorer scorer = new RecurrentScorer(network, 30, new ScalarCellKernel(network.weights()));
+        ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
+        scorer.score(30);
+
+        long before = threads.getCurrentThreadAllocatedBytes();
+        scorer.score(30);
+
+        assertThat(threads.getCurrentThreadAllocatedBytes()).isEqualTo(before);
+    }
+
     @Test
     void aWindowWithNoValueIsOneStepOfMeans() {
         RecurrentNetwork network = RandomNetworks.network(random, Cell.GRU, 2, 2, 5, 4);
@@ -62,5 +112,44 @@ class RecurrentScorerTest {
             worst = Math.max(worst, Math.abs(Tanh.tanh(Tanh.ratio(x)) - Math.tanh(x)));
         }
         assertThat(worst).isLessThan(5e-7);
+    }
+
+    /** Compares windows in batches, in both kernels, with each alone in the scalar kernel. */
+    private void assertAlike(RecurrentNetwork network) {
+        RecurrentScorer alone = new RecurrentScorer(network, 1, new ScalarCellKernel(network.weights()));
+        List<RecurrentScorer> scorers = List.of(
+                new RecurrentScorer(network, BATCH_LENGTHS[0], new ScalarCellKernel(network.weights())),
+                network.newScorer(BATCH_LENGTHS[0]));
+        for (int rows : BATCH_LENGTHS) {
+            float[][] expected = new float[rows][];
+            for (int row = 0; row < rows; row++) {
+                float[] window = RandomNetworks.window(random, network, 1 + random.nextInt(network.steps()));
+                RandomNetworks.put(window, alone, 0);
+                alone.score(1);
+                expected[row] = probabilities(alone, 0);
+                for (RecurrentScorer scorer : scorers) {
+                    RandomNetworks.put(window, scorer, row);
+                }
+            }
+            for (RecurrentScorer scorer : scorers) {
+                scorer.score(rows);
+                for (int row = 0; row < rows; row++) {
+                    assertThat(probabilities(scorer, row))
+                            .doesNotContain(Float.NaN)
+                            .isEqualTo(expected[row]);
+                }
+            }
+        }
+        assertThat(scorers.getLast().isSettled())
+                .as("it took up the vector kernel")
+                .isEqualTo(Fma.IS_FUSED);
+    }
+
+    private static float[] probabilities(RecurrentScorer scorer, int row) {
+        float[] probabilities = new float[RandomNetworks.CLASSES];
+        for (int label = 0; label < probabilities.length; label++) {
+            probabilities[label] = scorer.probability(row, label);
+        }
+        return probabilities;
     }
 }
