@@ -45,7 +45,7 @@ final class RecurrentRuns {
     }
 
     void run() throws IOException, InterruptedException {
-        if (!VectorWarmUp.awaitReady()) {
+        if (!VectorWarmUp.NETWORKS.await()) {
             throw new IOException("this JVM does not run the vector kernel");
         }
         for (Cell cell : Cell.values()) {
