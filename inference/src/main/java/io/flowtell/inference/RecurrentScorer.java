@@ -10,8 +10,8 @@ public final class RecurrentScorer implements Scorer {
 
     private static final int ARRAY_HEADER_BYTES = 20;
 
-    /** A kernel's sums, outputs, cells and peaks, for each unit of each window. */
-    private static final int KERNEL_STATES = CellMatrix.BLOCKS + 3;
+    /** The most numbers that a kernel keeps for each unit of each window. */
+    private static final int KERNEL_STATES = 2 * CellMatrix.BLOCKS + 1;
 
     private static final int SCALAR_PRODUCTS_PER_NS = 20;
 

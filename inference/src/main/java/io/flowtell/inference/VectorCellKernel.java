@@ -43,15 +43,17 @@ final class VectorCellKernel implements CellKernel {
     /** Four windows take 21 registers, and x86 has only 16 unless it has 512 bits. */
     private static final boolean FOUR_AT_ONCE = LANES == 16;
 
-    // A slot holds a vector of one window's units: their sums by block, their state, and their peaks. The first block
-    // also takes
-    // what one pass leaves for the next.
+    // A slot holds the sums of a vector of one window's units, by block. The first block also takes what one pass
+    // leaves
+    // for the next.
     private static final int SECOND = LANES;
     private static final int THIRD = 2 * LANES;
     private static final int FOURTH = 3 * LANES;
-    private static final int STATE = 4 * LANES;
-    private static final int PEAK = 5 * LANES;
-    private static final int SLOT = 6 * LANES;
+    private static final int SLOT = 4 * LANES;
+
+    // At a slot's index among the states.
+    private static final int STATE = 0;
+    private static final int PEAK = LANES;
 
     private final boolean lstm;
     private final int inputCount;
@@ -77,6 +79,10 @@ final class VectorCellKernel implements CellKernel {
     private final float[][] operands;
 
     private final float[] slots;
+
+    /** Each unit's cell, or in a GRU its output, and its peak. They lie apart, so that one loop takes all of an LSTM's sums. */
+    private final float[] states;
+
     private int direction;
     private float[] bias;
 
@@ -96,6 +102,7 @@ final class VectorCellKernel implements CellKernel {
         }
         operands = new float[GROUP][inputCount + panels * LANES];
         slots = new float[GROUP * rowFloats];
+        states = new float[slots.length];
         biases = new float[weights.directions().size()][];
         packed = Arena.ofAuto().allocate(PANEL_BYTES * biases.length * panels * (inputCount + units), BYTES);
         for (direction = 0; direction < biases.length; direction++) {
@@ -130,17 +137,16 @@ final class VectorCellKernel implements CellKernel {
             multiply(reversed ? panels - 1 - i : i, rows);
         }
         int end = rows * rowFloats;
-        toRatios(0, end);
-        toRatios(SECOND, end);
         if (lstm) {
-            toRatios(THIRD, end);
-            toRatios(FOURTH, end);
+            toRatios(0, LANES, end);
             updateCells(end);
-            toRatios(0, end);
+            toRatios(0, SLOT, end);
             emitCells(end);
         } else {
+            toRatios(0, SLOT, end);
+            toRatios(SECOND, SLOT, end);
             resetNews(end);
-            toRatios(0, end);
+            toRatios(0, SLOT, end);
             blendNews(end);
         }
         for (int row = 0; row < rows; row++) {
@@ -152,7 +158,7 @@ final class VectorCellKernel implements CellKernel {
     public void copyPeaks(int row, float[] into, int at) {
         for (int unit = 0; unit < units; unit += LANES) {
             System.arraycopy(
-                    slots,
+                    states,
                     row * rowFloats + unit / LANES * SLOT + PEAK,
                     into,
                     at + unit,
@@ -347,14 +353,14 @@ final class VectorCellKernel implements CellKernel {
 
     private void clearSlots(int end) {
         for (int at = 0; at < end; at += SLOT) {
-            FloatVector.zero(FLOATS).intoArray(slots, at + STATE);
-            broadcast(FLOATS, Float.NEGATIVE_INFINITY).intoArray(slots, at + PEAK);
+            FloatVector.zero(FLOATS).intoArray(states, at + STATE);
+            broadcast(FLOATS, Float.NEGATIVE_INFINITY).intoArray(states, at + PEAK);
         }
     }
 
-    /** {@link Tanh#ratio} of one block of every slot. The bits are clamped as ints, since x86 has no quick minimum of Java's floats. */
-    private void toRatios(int block, int end) {
-        for (int at = block; at < end; at += SLOT) {
+    /** {@link Tanh#ratio} of a vector at each stride. The bits are clamped as ints, since x86 has no quick minimum of Java's floats. */
+    private void toRatios(int first, int stride, int end) {
+        for (int at = first; at < end; at += stride) {
             FloatVector x = fromArray(FLOATS, slots, at)
                     .reinterpretAsInts()
                     .min(floatToRawIntBits(Tanh.LIMIT))
@@ -378,8 +384,8 @@ final class VectorCellKernel implements CellKernel {
             FloatVector input = fromArray(FLOATS, slots, at).fma(Tanh.SCALE / 2, 0.5f);
             FloatVector forget = fromArray(FLOATS, slots, at + SECOND).fma(Tanh.SCALE / 2, 0.5f);
             FloatVector candidate = fromArray(FLOATS, slots, at + THIRD).mul(Tanh.SCALE);
-            FloatVector cell = forget.fma(fromArray(FLOATS, slots, at + STATE), input.mul(candidate));
-            cell.intoArray(slots, at + STATE);
+            FloatVector cell = forget.fma(fromArray(FLOATS, states, at + STATE), input.mul(candidate));
+            cell.intoArray(states, at + STATE);
             cell.intoArray(slots, at);
         }
     }
@@ -403,8 +409,9 @@ final class VectorCellKernel implements CellKernel {
         for (int at = 0; at < end; at += SLOT) {
             FloatVector update = fromArray(FLOATS, slots, at + SECOND).fma(Tanh.SCALE / 2, 0.5f);
             FloatVector candidate = fromArray(FLOATS, slots, at).mul(Tanh.SCALE);
-            FloatVector output = update.fma(fromArray(FLOATS, slots, at + STATE).sub(candidate), candidate);
-            output.intoArray(slots, at + STATE);
+            FloatVector output =
+                    update.fma(fromArray(FLOATS, states, at + STATE).sub(candidate), candidate);
+            output.intoArray(states, at + STATE);
             output.intoArray(slots, at);
         }
     }
@@ -415,9 +422,9 @@ final class VectorCellKernel implements CellKernel {
         for (int slot = 0; slot < panels; slot++) {
             int at = row * rowFloats + slot * SLOT;
             FloatVector output = fromArray(FLOATS, slots, at);
-            FloatVector peak = fromArray(FLOATS, slots, at + PEAK);
+            FloatVector peak = fromArray(FLOATS, states, at + PEAK);
             output.intoArray(outputs, inputCount + slot * LANES);
-            peak.blend(output, peak.lt(output)).intoArray(slots, at + PEAK);
+            peak.blend(output, peak.lt(output)).intoArray(states, at + PEAK);
         }
     }
 }
