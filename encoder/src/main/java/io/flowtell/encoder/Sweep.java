@@ -22,10 +22,10 @@ final class Sweep {
     private long nextPassNs;
     private long passBeganNs;
 
-/** When the last whole pass began. */
-private long sweptNs;
+    /** When the last whole pass began. */
+    private long sweptNs;
 
-private int next;
+    private int next;
     private int position;
     private long credit;
 
@@ -41,7 +41,8 @@ private int next;
         shards = owned;
         next = 0;
         position = 0;
-        nextPassNs = nowNs; }
+        nextPassNs = nowNs;
+    }
 
     /** Does the share of a pass that this much traffic pays for. */
     void advance(long nowNs, long newFlows, int packets) {
@@ -52,8 +53,10 @@ private int next;
     }
 
     /** Makes a whole pass, unless the last began within the interval: the pages that a slow one has left behind may have fallen due since. */
-void complete(long nowNs) {
-if (nowNs - sweptNs >= intervalNs) { nextPassNs = nowNs; }
+    void complete(long nowNs) {
+        if (nowNs - sweptNs >= intervalNs) {
+            nextPassNs = nowNs;
+        }
         next = 0;
         position = 0;
         while (step(nowNs)) {}
@@ -66,7 +69,7 @@ if (nowNs - sweptNs >= intervalNs) { nextPassNs = nowNs; }
             return false;
         }
         passBeganNs = next == 0 && position == 0 ? nowNs : passBeganNs;
-Shard shard = shards[next];
+        Shard shard = shards[next];
         if (position < slabOf.apply(shard).extent()) {
             visit.accept(shard, position);
             position += Slab.PAGE_CELLS;
@@ -76,7 +79,7 @@ Shard shard = shards[next];
         if (++next == shards.length) {
             next = 0;
             sweptNs = passBeganNs;
-nextPassNs = nowNs + intervalNs;
+            nextPassNs = nowNs + intervalNs;
         }
         return true;
     }

@@ -37,7 +37,6 @@ final class FlowGate {
     private long offsetTicks;
     private long takenUntilTicks;
     private long taken;
-    
 
     FlowGate(FlowRules rules) {
         packets = rules.decisionPackets();
@@ -51,8 +50,6 @@ final class FlowGate {
     long taken() {
         return taken;
     }
-
-    
 
     /** Forgets every flow. */
     void restart() {
@@ -76,16 +73,18 @@ final class FlowGate {
         long now = (clockNs >> TICK_SHIFT) + offsetTicks;
         boolean syn = (packet.tcpFlags() & (TcpFlags.SYN | TcpFlags.ACK)) == TcpFlags.SYN;
         if (now <= takenUntilTicks || (open && (udp || syn))) {
-return meet(digests.of(packet), now, udp, syn, open);
-}
-if (udp) {
-// Without a look at the slot, which would cost a cache miss for most packets of a busy link.
-slots[slotOf(digests.of(packet))] = now << Integer.SIZE | CONTESTED;
-}
-return false;
-}
+            return meet(digests.of(packet), now, udp, syn, open);
+        }
+        if (udp) {
+            // Without a look at the slot, which would cost a cache miss for most packets of a busy link.
+            slots[slotOf(digests.of(packet))] = now << Integer.SIZE | CONTESTED;
+        }
+        return false;
+    }
 
-private static int slotOf(long digest) { return (int) (digest >>> Integer.SIZE) & (SLOTS - 1); }
+    private static int slotOf(long digest) {
+        return (int) (digest >>> Integer.SIZE) & (SLOTS - 1);
+    }
 
     private boolean meet(long digest, long now, boolean udp, boolean syn, boolean open) {
         int slot = slotOf(digest);
@@ -95,7 +94,7 @@ private static int slotOf(long digest) { return (int) (digest >>> Integer.SIZE) 
         boolean taking = (entry & LEFT) != 0 && age <= deadlineTicks;
         if (taking && !own) {
             slots[slot] = udp ? entry | CONTESTED : entry;
-            
+
             return false;
         }
         if (taking && !syn) {
@@ -110,7 +109,7 @@ private static int slotOf(long digest) { return (int) (digest >>> Integer.SIZE) 
         boolean begins = syn || silent || (!own && !contested);
         boolean takes = taking || (begins && open);
         taken += takes && !taking ? 1 : 0;
-        
+
         if (takes || udp) {
             slots[slot] = now << Integer.SIZE
                     | (digest & TAG)

@@ -136,7 +136,7 @@ public final class NameTutor implements Tutor {
     public Map<String, Long> counts() {
         Map<String, Long> counts = new LinkedHashMap<>();
         counts.put("sampled_flows", gates.stream().mapToLong(FlowGate::taken).sum());
-        
+
         counts.put("learnt_flows", student.rows());
         counts.put("right_flows", student.rightRows());
         counts.put("drifts", student.drifts());

@@ -40,7 +40,6 @@ class FlowGateTest {
             assertThat(taken(packets.subList(0, 1), false)).isZero();
             assertThat(taken(packets.subList(1, packets.size()), true)).isZero();
         }
-        
     }
 
     @Test

@@ -31,7 +31,7 @@ class LiveSamplerTest implements SampleRing.Reader {
 
         assertThat(whileBehind).isBetween(500L, 1000L);
         assertThat(gate.taken()).isEqualTo(whileBehind + 100);
-        
+
         assertThat(frames).isEqualTo(gate.taken() * 5);
         assertThat(signals).doesNotContain(SampleRing.LOSS);
     }
