@@ -12,7 +12,7 @@ import io.flowtell.training.LabelledCaptures;
 import io.flowtell.training.LabelledData;
 import io.flowtell.training.LabelledTables;
 import io.flowtell.training.Method;
-import io.flowtell.training.NetworkTrainers;
+import io.flowtell.training.NetworkTrainer;
 import io.flowtell.training.PoolMethod;
 import io.flowtell.training.PoolShape;
 import io.flowtell.training.RecordFeatures;
@@ -142,7 +142,7 @@ final class MethodOptions {
                     networkFeatures(data),
                     requireNonNullElse(sequence, RecurrentMethod.USUAL_LENGTH),
                     requireNonNullElse(epochs, RecurrentMethod.USUAL_EPOCHS),
-                    NetworkTrainers::load);
+                    NetworkTrainer::load);
         }
         require(
                 sequence == null && epochs == null && !ranks && !data.rowOrder(),

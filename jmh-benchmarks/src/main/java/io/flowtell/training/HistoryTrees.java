@@ -61,7 +61,7 @@ public final class HistoryTrees {
     private Dataset windows(Path folder) throws IOException {
         return Trainer.gather(
                 LabelledCaptures.byFolder(List.of(folder), Progress.NONE),
-                new RecurrentMethod(RecurrentMethod.Network.GRU, COUNTERS, length, 1, NetworkTrainers::load),
+                new RecurrentMethod(RecurrentMethod.Network.GRU, COUNTERS, length, 1, NetworkTrainer::load),
                 TrainingSettings.DEFAULT,
                 new ArrayList<>(),
                 Progress.NONE);

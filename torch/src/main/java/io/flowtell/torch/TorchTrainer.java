@@ -1,9 +1,11 @@
 package io.flowtell.torch;
 
+import ai.djl.ndarray.types.Shape;
+
 import io.flowtell.training.NetworkTrainer;
 import io.flowtell.training.TrainingException;
 
-/** The trainer that {@link NetworkTrainers} finds. */
+/** The trainer that {@link NetworkTrainer} finds. */
 public final class TorchTrainer implements NetworkTrainer {
     @Override
     public Session begin(Shape shape, double dropout, long seed) throws TrainingException {

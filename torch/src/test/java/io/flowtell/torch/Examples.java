@@ -4,7 +4,7 @@ import io.flowtell.inference.RecurrentWeights.Cell;
 import io.flowtell.training.NetworkTrainer.Sequence;
 import io.flowtell.training.NetworkTrainer.Session;
 import io.flowtell.training.NetworkTrainer.Shape;
-import io.flowtell.training.NetworkTrainers;
+import io.flowtell.training.NetworkTrainer;
 import java.io.IOException;
 import java.util.List;
 import java.util.Random;
@@ -40,7 +40,7 @@ public final class Examples {
     }
 
     public static Session trained(Shape shape, long seed, int steps) throws IOException {
-        Session session = NetworkTrainers.load().begin(shape, 0.2, seed);
+        Session session = NetworkTrainer.load().begin(shape, 0.2, seed);
         Random random = new Random(1);
         for (int step = 0; step < steps; step++) {
             session.step(batch(random));

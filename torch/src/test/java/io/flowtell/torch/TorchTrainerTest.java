@@ -10,7 +10,7 @@ import io.flowtell.inference.RecurrentWeights;
 import io.flowtell.training.NetworkTrainer.Sequence;
 import io.flowtell.training.NetworkTrainer.Session;
 import io.flowtell.training.NetworkTrainer.Shape;
-import io.flowtell.training.NetworkTrainers;
+import io.flowtell.training.NetworkTrainer;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -53,7 +53,7 @@ class TorchTrainerTest {
     @MethodSource(NETWORKS)
     void paddingChangesNeitherProbabilitiesNorTheLoss(Shape shape) throws IOException {
         List<Sequence> mixed = Examples.of(IntStream.of(1, 40, 2, 17), random);
-        try (Session session = NetworkTrainers.load().begin(shape, 0, 1)) {
+        try (Session session = NetworkTrainer.load().begin(shape, 0, 1)) {
             float[][] together = session.predict(mixed);
             double loss = 0;
             for (int row = 0; row < mixed.size(); row++) {

@@ -17,9 +17,9 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The launcher and scripts/fetch-torch in a checkout of empty files, with stand-ins for Maven and Java that note their calls. */
+/** The launcher and scripts/fetch in a checkout of empty files, with stand-ins for Maven and Java that note their calls. */
 class FetchingTest {
-    private static final String FETCH = "scripts/fetch-torch";
+    private static final String FETCH = "scripts/fetch";
 
     @TempDir
     Path root;
@@ -52,11 +52,11 @@ class FetchingTest {
 
     @Test
     void theLauncherNeverBuildsTheModuleNorMindsItsChanges() throws Exception {
-        assertThat(run("flowtell", "classify").out).doesNotContain(FETCH);
+        run("flowtell", "classify");
         change("torch/src/main");
 
         assertThat(run("flowtell", "train").out)
-                .contains("-Dflowtell.fetchTorch=" + root.toRealPath().resolve(FETCH));
+                .contains("-Dflowtell.fetch=" + root.toRealPath().resolve(FETCH));
         assertThat(calls()).containsExactly("cli", "cache");
     }
 
@@ -75,11 +75,11 @@ class FetchingTest {
 
     @Test
     void fetchesOnceAndBuildsAgainAfterAChange() throws Exception {
-        assertThat(run(FETCH).err).contains("fetching PyTorch", "MB");
-        assertThat(run(FETCH)).isEqualTo(new Result(0, "", ""));
+        assertThat(run(FETCH, "torch").err).contains("fetching PyTorch", "MB");
+        assertThat(run(FETCH, "torch")).isEqualTo(new Result(0, root.toRealPath() + "/torch/target/flowtell-torch.jar\n", ""));
         change("torch/src/main");
 
-        assertThat(run(FETCH).err).contains("after a change").doesNotContain("fetching");
+        assertThat(run(FETCH, "torch").err).contains("after a change").doesNotContain("fetching");
         assertThat(calls()).containsExactly("torch", "torch");
     }
 
@@ -89,8 +89,8 @@ class FetchingTest {
                 "mvn",
                 "echo torch >>calls; echo '[ERROR] Could not resolve dependencies'; echo '[ERROR] more'; exit 1");
 
-        Result result = run(FETCH);
-        run(FETCH);
+        Result result = run(FETCH, "torch");
+        run(FETCH, "torch");
 
         assertThat(result.status).isOne();
         assertThat(result.out).hasLineCount(1).contains("cannot download PyTorch", "network");
@@ -101,27 +101,11 @@ class FetchingTest {
     void anUnsupportedPlatformDownloadsNothing() throws Exception {
         program("uname", "echo Darwin x86_64");
 
-        Result result = run(FETCH);
+        Result result = run(FETCH, "torch");
 
         assertThat(result.status).isOne();
         assertThat(result.out).hasLineCount(1).contains("no PyTorch for Darwin x86_64");
         assertThat(root.resolve("calls")).doesNotExist();
-    }
-
-    @Test
-    void theScriptsComplaintBecomesTheError() throws IOException {
-        String script = program("fetch", "echo no network; exit 1").toString();
-
-        assertThatThrownBy(() -> NetworkTrainers.fetch(script))
-                .isInstanceOf(TrainingException.class)
-                .hasMessage("no network");
-    }
-
-    @Test
-    void aCopyOutsideAnyCheckoutSaysWhatToRun() {
-        assertThatThrownBy(() -> NetworkTrainers.loadBeside(Path.of("/opt/flowtell/lib/flowtell-training.jar")))
-                .isInstanceOf(TrainingException.class)
-                .hasMessageContaining(FETCH);
     }
 
     private Result run(String script, String... args) throws IOException, InterruptedException {

@@ -1,11 +1,18 @@
 package io.flowtell.training;
 
+import io.flowtell.pipeline.OptionalModules;
+
 import io.flowtell.inference.RecurrentWeights;
 import java.io.IOException;
 import java.util.List;
 
 /** Fits recurrent networks. The one implementation is in the optional module that has PyTorch. */
 public interface NetworkTrainer {
+    /** See {@link OptionalModules#load}. */
+    static NetworkTrainer load() throws IOException {
+        return OptionalModules.load(NetworkTrainer.class, "torch");
+    }
+
     /**
      * One flow's sequence.
      *
