@@ -3,12 +3,12 @@ package io.flowtell.cli;
 import static io.flowtell.cli.MethodOptions.require;
 import static java.util.Objects.requireNonNullElse;
 
-import io.flowtell.encoder.Field;
-import io.flowtell.tables.ColumnIds;
-import io.flowtell.training.FeatureSet;
-import io.flowtell.training.LabelledData;
-import io.flowtell.training.LabelledTables;
-import io.flowtell.training.RecordFeatures;
+import io.flowtell.internal.encoder.Field;
+import io.flowtell.internal.tables.ColumnIds;
+import io.flowtell.internal.training.FeatureSet;
+import io.flowtell.internal.training.LabelledData;
+import io.flowtell.internal.training.LabelledTables;
+import io.flowtell.internal.training.RecordFeatures;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.flowtell.cli;
 
-import io.flowtell.learning.Checkpoint;
-import io.flowtell.learning.Student;
-import io.flowtell.pipeline.WriterLock;
+import io.flowtell.internal.learning.Checkpoint;
+import io.flowtell.internal.learning.Student;
+import io.flowtell.internal.pipeline.WriterLock;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,9 +1,9 @@
 package io.flowtell.cli;
 
-import io.flowtell.netflow.ControllerUrl;
-import io.flowtell.pipeline.PipelineSettings;
-import io.flowtell.pipeline.VerdictFormat;
-import io.flowtell.service.Deployment;
+import io.flowtell.internal.netflow.ControllerUrl;
+import io.flowtell.internal.pipeline.PipelineSettings;
+import io.flowtell.internal.pipeline.VerdictFormat;
+import io.flowtell.internal.service.Deployment;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

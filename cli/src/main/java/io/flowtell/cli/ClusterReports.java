@@ -1,10 +1,10 @@
 package io.flowtell.cli;
 
-import io.flowtell.capture.IpProtocol;
-import io.flowtell.inference.Axis;
-import io.flowtell.inference.Clusters;
-import io.flowtell.inference.Model;
-import io.flowtell.pipeline.UnknownGroups;
+import io.flowtell.internal.capture.IpProtocol;
+import io.flowtell.internal.inference.Axis;
+import io.flowtell.internal.inference.Clusters;
+import io.flowtell.internal.inference.Model;
+import io.flowtell.internal.pipeline.UnknownGroups;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

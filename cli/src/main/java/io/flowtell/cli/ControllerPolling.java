@@ -1,13 +1,13 @@
 package io.flowtell.cli;
 
-import io.flowtell.capture.LiveSource;
-import io.flowtell.encoder.FlowRules;
-import io.flowtell.inference.Model;
-import io.flowtell.netflow.ControllerUrl;
-import io.flowtell.netflow.RyuPoller;
-import io.flowtell.pipeline.VerdictNames;
-import io.flowtell.service.Deployment;
-import io.flowtell.service.Served;
+import io.flowtell.internal.capture.LiveSource;
+import io.flowtell.internal.encoder.FlowRules;
+import io.flowtell.internal.inference.Model;
+import io.flowtell.internal.netflow.ControllerUrl;
+import io.flowtell.internal.netflow.RyuPoller;
+import io.flowtell.internal.pipeline.VerdictNames;
+import io.flowtell.internal.service.Deployment;
+import io.flowtell.internal.service.Served;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Collections;

@@ -1,6 +1,6 @@
 package io.flowtell.cli;
 
-import io.flowtell.capture.DecodeRules;
+import io.flowtell.internal.capture.DecodeRules;
 import picocli.CommandLine.Option;
 
 /** The options of every command that gathers packets into flows. */

@@ -1,10 +1,10 @@
 package io.flowtell.cli;
 
-import io.flowtell.inference.Model;
-import io.flowtell.inference.ModelFile;
-import io.flowtell.report.EvaluationPage;
-import io.flowtell.training.Evaluation;
-import io.flowtell.training.LabelledData;
+import io.flowtell.internal.inference.Model;
+import io.flowtell.internal.inference.ModelFile;
+import io.flowtell.internal.report.EvaluationPage;
+import io.flowtell.internal.training.Evaluation;
+import io.flowtell.internal.training.LabelledData;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;

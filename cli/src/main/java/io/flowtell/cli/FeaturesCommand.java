@@ -1,16 +1,16 @@
 package io.flowtell.cli;
 
-import io.flowtell.capture.CaptureFiles;
-import io.flowtell.capture.CaptureInput;
-import io.flowtell.capture.PacketSource;
-import io.flowtell.labels.Label;
-import io.flowtell.labels.Labeller;
-import io.flowtell.netflow.CapturedExport;
-import io.flowtell.pipeline.NprintExport;
-import io.flowtell.pipeline.PipelineSettings;
-import io.flowtell.pipeline.StatisticsExport;
-import io.flowtell.training.LabelledCaptures;
-import io.flowtell.training.Progress;
+import io.flowtell.internal.capture.CaptureFiles;
+import io.flowtell.internal.capture.CaptureInput;
+import io.flowtell.internal.capture.PacketSource;
+import io.flowtell.internal.labels.Label;
+import io.flowtell.internal.labels.Labeller;
+import io.flowtell.internal.netflow.CapturedExport;
+import io.flowtell.internal.pipeline.NprintExport;
+import io.flowtell.internal.pipeline.PipelineSettings;
+import io.flowtell.internal.pipeline.StatisticsExport;
+import io.flowtell.internal.training.LabelledCaptures;
+import io.flowtell.internal.training.Progress;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,15 +2,15 @@ package io.flowtell.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import io.flowtell.capture.LiveSource;
-import io.flowtell.encoder.Feature;
-import io.flowtell.encoder.PacketNeeds;
-import io.flowtell.inference.Classifier;
-import io.flowtell.inference.Model;
-import io.flowtell.netflow.ExportListener;
-import io.flowtell.pipeline.VerdictNames;
-import io.flowtell.service.Deployment;
-import io.flowtell.service.Served;
+import io.flowtell.internal.capture.LiveSource;
+import io.flowtell.internal.encoder.Feature;
+import io.flowtell.internal.encoder.PacketNeeds;
+import io.flowtell.internal.inference.Classifier;
+import io.flowtell.internal.inference.Model;
+import io.flowtell.internal.netflow.ExportListener;
+import io.flowtell.internal.pipeline.VerdictNames;
+import io.flowtell.internal.service.Deployment;
+import io.flowtell.internal.service.Served;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;

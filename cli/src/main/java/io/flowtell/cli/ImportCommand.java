@@ -1,8 +1,8 @@
 package io.flowtell.cli;
 
-import io.flowtell.inference.Model;
-import io.flowtell.inference.ModelFile;
-import io.flowtell.training.LightGbmImport;
+import io.flowtell.internal.inference.Model;
+import io.flowtell.internal.inference.ModelFile;
+import io.flowtell.internal.training.LightGbmImport;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

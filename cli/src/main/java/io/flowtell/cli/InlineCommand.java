@@ -2,13 +2,13 @@ package io.flowtell.cli;
 
 import static io.flowtell.cli.TextTable.count;
 
-import io.flowtell.inline.InlineCounts;
-import io.flowtell.inline.InlineDeployment;
-import io.flowtell.inline.InlineSettings;
-import io.flowtell.inline.MarkMask;
-import io.flowtell.inline.QueueRange;
-import io.flowtell.inline.Unmarked;
-import io.flowtell.pipeline.Statistics;
+import io.flowtell.internal.inline.InlineCounts;
+import io.flowtell.internal.inline.InlineDeployment;
+import io.flowtell.internal.inline.InlineSettings;
+import io.flowtell.internal.inline.MarkMask;
+import io.flowtell.internal.inline.QueueRange;
+import io.flowtell.internal.inline.Unmarked;
+import io.flowtell.internal.pipeline.Statistics;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.flowtell.cli;
 
-import io.flowtell.inference.AtomicFile;
-import io.flowtell.inference.Model;
-import io.flowtell.inference.ModelFile;
-import io.flowtell.training.LightGbmExport;
+import io.flowtell.internal.inference.AtomicFile;
+import io.flowtell.internal.inference.Model;
+import io.flowtell.internal.inference.ModelFile;
+import io.flowtell.internal.training.LightGbmExport;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;

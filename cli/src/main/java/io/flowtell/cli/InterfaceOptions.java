@@ -1,11 +1,11 @@
 package io.flowtell.cli;
 
-import io.flowtell.capture.Interfaces;
-import io.flowtell.capture.LiveSource;
-import io.flowtell.inference.Model;
-import io.flowtell.pipeline.VerdictNames;
-import io.flowtell.service.Deployment;
-import io.flowtell.service.Served;
+import io.flowtell.internal.capture.Interfaces;
+import io.flowtell.internal.capture.LiveSource;
+import io.flowtell.internal.inference.Model;
+import io.flowtell.internal.pipeline.VerdictNames;
+import io.flowtell.internal.service.Deployment;
+import io.flowtell.internal.service.Served;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Consumer;

@@ -1,9 +1,9 @@
 package io.flowtell.cli;
 
-import io.flowtell.training.ClassMap;
-import io.flowtell.training.LabelledData;
-import io.flowtell.training.LabelledTables;
-import io.flowtell.training.Progress;
+import io.flowtell.internal.training.ClassMap;
+import io.flowtell.internal.training.LabelledData;
+import io.flowtell.internal.training.LabelledTables;
+import io.flowtell.internal.training.Progress;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,10 +1,10 @@
 package io.flowtell.cli;
 
-import io.flowtell.inference.Model;
-import io.flowtell.labels.NameRules;
-import io.flowtell.learning.Checkpoint;
-import io.flowtell.learning.NameTutor;
-import io.flowtell.pipeline.WriterLock;
+import io.flowtell.internal.inference.Model;
+import io.flowtell.internal.labels.NameRules;
+import io.flowtell.internal.learning.Checkpoint;
+import io.flowtell.internal.learning.NameTutor;
+import io.flowtell.internal.pipeline.WriterLock;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;

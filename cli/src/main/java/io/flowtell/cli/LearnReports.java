@@ -3,9 +3,9 @@ package io.flowtell.cli;
 import static io.flowtell.cli.TextTable.count;
 import static io.flowtell.cli.TextTable.score;
 
-import io.flowtell.learning.Curve;
-import io.flowtell.learning.LessonReport;
-import io.flowtell.training.ConfusionMatrix;
+import io.flowtell.internal.learning.Curve;
+import io.flowtell.internal.learning.LessonReport;
+import io.flowtell.internal.training.ConfusionMatrix;
 import java.util.Comparator;
 import java.util.stream.IntStream;
 

@@ -2,17 +2,17 @@ package io.flowtell.cli;
 
 import static io.flowtell.cli.MethodOptions.require;
 
-import io.flowtell.capture.CaptureInput;
-import io.flowtell.capture.PacketSource;
-import io.flowtell.encoder.Feature;
-import io.flowtell.encoder.Field;
-import io.flowtell.encoder.PacketNeeds;
-import io.flowtell.encoder.Statistic;
-import io.flowtell.labels.Labeller;
-import io.flowtell.tables.NfdumpTable;
-import io.flowtell.training.LabelledCaptures;
-import io.flowtell.training.LabelledData;
-import io.flowtell.training.LabelledTables;
+import io.flowtell.internal.capture.CaptureInput;
+import io.flowtell.internal.capture.PacketSource;
+import io.flowtell.internal.encoder.Feature;
+import io.flowtell.internal.encoder.Field;
+import io.flowtell.internal.encoder.PacketNeeds;
+import io.flowtell.internal.encoder.Statistic;
+import io.flowtell.internal.labels.Labeller;
+import io.flowtell.internal.tables.NfdumpTable;
+import io.flowtell.internal.training.LabelledCaptures;
+import io.flowtell.internal.training.LabelledData;
+import io.flowtell.internal.training.LabelledTables;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

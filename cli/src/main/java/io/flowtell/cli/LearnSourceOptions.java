@@ -2,12 +2,12 @@ package io.flowtell.cli;
 
 import static io.flowtell.cli.MethodOptions.require;
 
-import io.flowtell.capture.CaptureFiles;
-import io.flowtell.capture.PacketSource;
-import io.flowtell.netflow.CapturedExport;
-import io.flowtell.training.LabelledCaptures;
-import io.flowtell.training.LabelledData;
-import io.flowtell.training.Progress;
+import io.flowtell.internal.capture.CaptureFiles;
+import io.flowtell.internal.capture.PacketSource;
+import io.flowtell.internal.netflow.CapturedExport;
+import io.flowtell.internal.training.LabelledCaptures;
+import io.flowtell.internal.training.LabelledData;
+import io.flowtell.internal.training.Progress;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,12 +1,12 @@
 package io.flowtell.cli;
 
-import io.flowtell.capture.CaptureException;
-import io.flowtell.inference.Model;
-import io.flowtell.pipeline.PipelineSettings;
-import io.flowtell.service.Deployment;
-import io.flowtell.service.Service;
-import io.flowtell.service.ServiceSettings;
-import io.flowtell.service.Status;
+import io.flowtell.internal.capture.CaptureException;
+import io.flowtell.internal.inference.Model;
+import io.flowtell.internal.pipeline.PipelineSettings;
+import io.flowtell.internal.service.Deployment;
+import io.flowtell.internal.service.Service;
+import io.flowtell.internal.service.ServiceSettings;
+import io.flowtell.internal.service.Status;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;

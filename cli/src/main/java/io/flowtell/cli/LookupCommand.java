@@ -2,10 +2,10 @@ package io.flowtell.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.flowtell.capture.IpProtocol;
-import io.flowtell.pipeline.VerdictFormat;
-import io.flowtell.state.Endpoint;
-import io.flowtell.state.Lookup;
+import io.flowtell.internal.capture.IpProtocol;
+import io.flowtell.internal.pipeline.VerdictFormat;
+import io.flowtell.internal.state.Endpoint;
+import io.flowtell.internal.state.Lookup;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.Writer;

@@ -2,9 +2,9 @@ package io.flowtell.cli;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.flowtell.capture.IpProtocol;
-import io.flowtell.pipeline.VerdictFormat;
-import io.flowtell.state.StoredVerdict;
+import io.flowtell.internal.capture.IpProtocol;
+import io.flowtell.internal.pipeline.VerdictFormat;
+import io.flowtell.internal.state.StoredVerdict;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;

@@ -1,6 +1,6 @@
 package io.flowtell.cli;
 
-import io.flowtell.pipeline.PipelineSettings;
+import io.flowtell.internal.pipeline.PipelineSettings;
 import picocli.CommandLine.Option;
 
 /** A pipeline's budget. */

@@ -1,7 +1,7 @@
 package io.flowtell.cli;
 
-import io.flowtell.capture.CaptureFiles;
-import io.flowtell.capture.CaptureInput;
+import io.flowtell.internal.capture.CaptureFiles;
+import io.flowtell.internal.capture.CaptureInput;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;

@@ -1,16 +1,16 @@
 package io.flowtell.cli;
 
-import io.flowtell.capture.CaptureFiles;
-import io.flowtell.capture.CaptureInput;
-import io.flowtell.capture.LiveSource;
-import io.flowtell.capture.Pace;
-import io.flowtell.capture.PacedSource;
-import io.flowtell.encoder.FlowRules;
-import io.flowtell.pipeline.FlowRate;
-import io.flowtell.pipeline.PipelineSettings;
-import io.flowtell.pipeline.VerdictNames;
-import io.flowtell.service.Deployment;
-import io.flowtell.service.Served;
+import io.flowtell.internal.capture.CaptureFiles;
+import io.flowtell.internal.capture.CaptureInput;
+import io.flowtell.internal.capture.LiveSource;
+import io.flowtell.internal.capture.Pace;
+import io.flowtell.internal.capture.PacedSource;
+import io.flowtell.internal.encoder.FlowRules;
+import io.flowtell.internal.pipeline.FlowRate;
+import io.flowtell.internal.pipeline.PipelineSettings;
+import io.flowtell.internal.pipeline.VerdictNames;
+import io.flowtell.internal.service.Deployment;
+import io.flowtell.internal.service.Served;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;

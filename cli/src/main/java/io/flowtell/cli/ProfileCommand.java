@@ -1,10 +1,10 @@
 package io.flowtell.cli;
 
-import io.flowtell.inference.Model;
-import io.flowtell.inference.ModelFile;
-import io.flowtell.scheduler.Combination;
-import io.flowtell.scheduler.Profile;
-import io.flowtell.scheduler.Profiler;
+import io.flowtell.internal.inference.Model;
+import io.flowtell.internal.inference.ModelFile;
+import io.flowtell.internal.scheduler.Combination;
+import io.flowtell.internal.scheduler.Profile;
+import io.flowtell.internal.scheduler.Profiler;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.flowtell.cli;
 
-import io.flowtell.inference.Model;
-import io.flowtell.scheduler.Profile;
-import io.flowtell.scheduler.ProfileFile;
+import io.flowtell.internal.inference.Model;
+import io.flowtell.internal.scheduler.Profile;
+import io.flowtell.internal.scheduler.ProfileFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

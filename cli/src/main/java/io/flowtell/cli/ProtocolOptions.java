@@ -2,8 +2,8 @@ package io.flowtell.cli;
 
 import static io.flowtell.cli.MethodOptions.require;
 
-import io.flowtell.learning.Arrival;
-import io.flowtell.learning.Protocol;
+import io.flowtell.internal.learning.Arrival;
+import io.flowtell.internal.learning.Protocol;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

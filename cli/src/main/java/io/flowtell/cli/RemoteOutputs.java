@@ -1,7 +1,7 @@
 package io.flowtell.cli;
 
-import io.flowtell.netflow.IpfixOutput;
-import io.flowtell.pipeline.RemoteOutput;
+import io.flowtell.internal.netflow.IpfixOutput;
+import io.flowtell.internal.pipeline.RemoteOutput;
 import java.net.InetSocketAddress;
 import java.util.Locale;
 

@@ -1,12 +1,12 @@
 package io.flowtell.cli;
 
-import io.flowtell.capture.PacketHandler;
-import io.flowtell.capture.PacketSource;
-import io.flowtell.learning.NameTutor;
-import io.flowtell.pipeline.Pipeline;
-import io.flowtell.pipeline.Statistics;
-import io.flowtell.tables.NfdumpTable;
-import io.flowtell.tables.TableReplay;
+import io.flowtell.internal.capture.PacketHandler;
+import io.flowtell.internal.capture.PacketSource;
+import io.flowtell.internal.learning.NameTutor;
+import io.flowtell.internal.pipeline.Pipeline;
+import io.flowtell.internal.pipeline.Statistics;
+import io.flowtell.internal.tables.NfdumpTable;
+import io.flowtell.internal.tables.TableReplay;
 import java.io.Closeable;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;

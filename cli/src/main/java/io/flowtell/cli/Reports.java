@@ -3,10 +3,10 @@ package io.flowtell.cli;
 import static io.flowtell.cli.TextTable.count;
 import static io.flowtell.cli.TextTable.score;
 
-import io.flowtell.pipeline.LabelTotals;
-import io.flowtell.pipeline.Statistics;
-import io.flowtell.training.ConfusionMatrix;
-import io.flowtell.training.Evaluation;
+import io.flowtell.internal.pipeline.LabelTotals;
+import io.flowtell.internal.pipeline.Statistics;
+import io.flowtell.internal.training.ConfusionMatrix;
+import io.flowtell.internal.training.Evaluation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

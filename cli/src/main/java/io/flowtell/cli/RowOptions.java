@@ -1,12 +1,12 @@
 package io.flowtell.cli;
 
-import io.flowtell.inference.Model;
-import io.flowtell.pipeline.RemoteOutput;
-import io.flowtell.pipeline.VerdictFormat;
-import io.flowtell.pipeline.VerdictOutput;
-import io.flowtell.service.RotatingFile;
-import io.flowtell.service.RowDestination;
-import io.flowtell.service.ServiceSettings;
+import io.flowtell.internal.inference.Model;
+import io.flowtell.internal.pipeline.RemoteOutput;
+import io.flowtell.internal.pipeline.VerdictFormat;
+import io.flowtell.internal.pipeline.VerdictOutput;
+import io.flowtell.internal.service.RotatingFile;
+import io.flowtell.internal.service.RowDestination;
+import io.flowtell.internal.service.ServiceSettings;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;

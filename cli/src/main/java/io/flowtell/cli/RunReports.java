@@ -1,13 +1,13 @@
 package io.flowtell.cli;
 
-import io.flowtell.capture.CaptureException;
-import io.flowtell.inference.Model;
-import io.flowtell.pipeline.Statistics;
-import io.flowtell.pipeline.UnknownGroups;
-import io.flowtell.pipeline.VerdictNames;
-import io.flowtell.pipeline.VerdictSink;
-import io.flowtell.report.TrafficReport;
-import io.flowtell.service.ServiceSettings;
+import io.flowtell.internal.capture.CaptureException;
+import io.flowtell.internal.inference.Model;
+import io.flowtell.internal.pipeline.Statistics;
+import io.flowtell.internal.pipeline.UnknownGroups;
+import io.flowtell.internal.pipeline.VerdictNames;
+import io.flowtell.internal.pipeline.VerdictSink;
+import io.flowtell.internal.report.TrafficReport;
+import io.flowtell.internal.service.ServiceSettings;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

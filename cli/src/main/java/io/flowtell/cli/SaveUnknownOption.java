@@ -1,10 +1,10 @@
 package io.flowtell.cli;
 
-import io.flowtell.encoder.FlowRules;
-import io.flowtell.pipeline.Pipeline;
-import io.flowtell.pipeline.UnknownCapture;
-import io.flowtell.pipeline.VerdictNames;
-import io.flowtell.pipeline.VerdictSink;
+import io.flowtell.internal.encoder.FlowRules;
+import io.flowtell.internal.pipeline.Pipeline;
+import io.flowtell.internal.pipeline.UnknownCapture;
+import io.flowtell.internal.pipeline.VerdictNames;
+import io.flowtell.internal.pipeline.VerdictSink;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,12 +1,12 @@
 package io.flowtell.cli;
 
-import io.flowtell.inference.Model;
-import io.flowtell.inference.ModelFile;
-import io.flowtell.pipeline.PipelineSettings;
-import io.flowtell.scheduler.Goal;
-import io.flowtell.scheduler.Profile;
-import io.flowtell.service.ModelOrigin;
-import io.flowtell.service.Served;
+import io.flowtell.internal.inference.Model;
+import io.flowtell.internal.inference.ModelFile;
+import io.flowtell.internal.pipeline.PipelineSettings;
+import io.flowtell.internal.scheduler.Goal;
+import io.flowtell.internal.scheduler.Profile;
+import io.flowtell.internal.service.ModelOrigin;
+import io.flowtell.internal.service.Served;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package io.flowtell.cli;
 
-import io.flowtell.tables.NfdumpTable;
-import io.flowtell.tables.TableNames;
+import io.flowtell.internal.tables.NfdumpTable;
+import io.flowtell.internal.tables.TableNames;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

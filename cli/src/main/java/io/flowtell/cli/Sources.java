@@ -1,13 +1,13 @@
 package io.flowtell.cli;
 
-import io.flowtell.capture.CaptureException;
-import io.flowtell.capture.CaptureFiles;
-import io.flowtell.capture.CaptureInput;
-import io.flowtell.encoder.FlowCounter;
-import io.flowtell.netflow.RyuFiles;
-import io.flowtell.pipeline.Statistics;
-import io.flowtell.tables.TableFiles;
-import io.flowtell.tables.TableNames;
+import io.flowtell.internal.capture.CaptureException;
+import io.flowtell.internal.capture.CaptureFiles;
+import io.flowtell.internal.capture.CaptureInput;
+import io.flowtell.internal.encoder.FlowCounter;
+import io.flowtell.internal.netflow.RyuFiles;
+import io.flowtell.internal.pipeline.Statistics;
+import io.flowtell.internal.tables.TableFiles;
+import io.flowtell.internal.tables.TableNames;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package io.flowtell.cli;
 
-import io.flowtell.pipeline.Statistics;
+import io.flowtell.internal.pipeline.Statistics;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;

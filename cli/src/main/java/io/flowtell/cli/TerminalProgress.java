@@ -1,6 +1,6 @@
 package io.flowtell.cli;
 
-import io.flowtell.training.Progress;
+import io.flowtell.internal.training.Progress;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;

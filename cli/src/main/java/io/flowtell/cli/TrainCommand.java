@@ -1,13 +1,13 @@
 package io.flowtell.cli;
 
-import io.flowtell.inference.Model;
-import io.flowtell.inference.ModelFile;
-import io.flowtell.training.LabelledData;
-import io.flowtell.training.Method;
-import io.flowtell.training.MutualInformation;
-import io.flowtell.training.RecurrentMethod;
-import io.flowtell.training.Trainer;
-import io.flowtell.training.TrainingSettings;
+import io.flowtell.internal.inference.Model;
+import io.flowtell.internal.inference.ModelFile;
+import io.flowtell.internal.training.LabelledData;
+import io.flowtell.internal.training.Method;
+import io.flowtell.internal.training.MutualInformation;
+import io.flowtell.internal.training.RecurrentMethod;
+import io.flowtell.internal.training.Trainer;
+import io.flowtell.internal.training.TrainingSettings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -37,7 +37,7 @@ class ArchitectureTest {
                     "report",
                     "cli",
                     "torch")
-            .map(module -> "io.flowtell." + module + "..")
+            .map(module -> (module.equals("cli") ? "io.flowtell." : "io.flowtell.internal.") + module + "..")
             .toArray(String[]::new);
 
     private static final JavaClasses MAIN = new ClassFileImporter()
@@ -76,7 +76,7 @@ class ArchitectureTest {
     void onlyTrainingUsesLightGbm() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("io.flowtell.training..")
+                .resideOutsideOfPackage("io.flowtell.internal.training..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("io.github.metarank..", "com.microsoft.ml..")
@@ -87,7 +87,7 @@ class ArchitectureTest {
     void onlyTheOptionalModuleUsesDjl() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("io.flowtell.torch..")
+                .resideOutsideOfPackage("io.flowtell.internal.torch..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("ai.djl..")
@@ -98,9 +98,9 @@ class ArchitectureTest {
     void onlyTheVectorKernelsNameTheVectorApi() {
         noClasses()
                 .that()
-                .doNotHaveFullyQualifiedName("io.flowtell.inference.VectorKernel")
+                .doNotHaveFullyQualifiedName("io.flowtell.internal.inference.VectorKernel")
                 .and()
-                .doNotHaveFullyQualifiedName("io.flowtell.inference.VectorCellKernel")
+                .doNotHaveFullyQualifiedName("io.flowtell.internal.inference.VectorCellKernel")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("jdk.incubator.vector..")

@@ -1,10 +1,10 @@
 package io.flowtell.cli;
 
-import static io.flowtell.capture.TestData.testdata;
 import static io.flowtell.cli.Run.flowtell;
+import static io.flowtell.internal.capture.TestData.testdata;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.flowtell.inference.ModelFile;
+import io.flowtell.internal.inference.ModelFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

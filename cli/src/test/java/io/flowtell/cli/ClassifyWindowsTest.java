@@ -1,17 +1,17 @@
 package io.flowtell.cli;
 
-import static io.flowtell.capture.TestData.testdata;
 import static io.flowtell.cli.Run.flowtell;
+import static io.flowtell.internal.capture.TestData.testdata;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import io.flowtell.capture.Captures;
-import io.flowtell.capture.Conversation;
-import io.flowtell.capture.FlowRecord;
-import io.flowtell.capture.Traffic;
-import io.flowtell.encoder.Statistic;
-import io.flowtell.tables.FeatureTable;
+import io.flowtell.internal.capture.Captures;
+import io.flowtell.internal.capture.Conversation;
+import io.flowtell.internal.capture.FlowRecord;
+import io.flowtell.internal.capture.Traffic;
+import io.flowtell.internal.encoder.Statistic;
+import io.flowtell.internal.tables.FeatureTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

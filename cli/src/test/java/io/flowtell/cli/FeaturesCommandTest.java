@@ -1,12 +1,12 @@
 package io.flowtell.cli;
 
-import static io.flowtell.capture.TestData.publicData;
 import static io.flowtell.cli.Run.flowtell;
+import static io.flowtell.internal.capture.TestData.publicData;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.flowtell.capture.Captures;
-import io.flowtell.capture.Conversation;
-import io.flowtell.capture.Traffic;
+import io.flowtell.internal.capture.Captures;
+import io.flowtell.internal.capture.Conversation;
+import io.flowtell.internal.capture.Traffic;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -3,10 +3,10 @@ package io.flowtell.cli;
 import static io.flowtell.cli.RoutedNetwork.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.flowtell.capture.Captures;
-import io.flowtell.capture.Conversation;
-import io.flowtell.capture.TestData;
-import io.flowtell.capture.Traffic;
+import io.flowtell.internal.capture.Captures;
+import io.flowtell.internal.capture.Conversation;
+import io.flowtell.internal.capture.TestData;
+import io.flowtell.internal.capture.Traffic;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -1,13 +1,13 @@
 package io.flowtell.cli;
 
-import static io.flowtell.capture.TestData.testdata;
 import static io.flowtell.cli.Run.flowtell;
+import static io.flowtell.internal.capture.TestData.testdata;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.flowtell.capture.TestData;
+import io.flowtell.internal.capture.TestData;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -101,8 +101,8 @@ class LauncherIT {
 
         assertThat(folder.resolve("classes.log"))
                 .content()
-                .contains("io.flowtell.pipeline.")
-                .doesNotContain("io.flowtell.report.", "j2html.");
+                .contains("io.flowtell.internal.pipeline.")
+                .doesNotContain("io.flowtell.internal.report.", "j2html.");
     }
 
     @Test
@@ -218,6 +218,6 @@ class LauncherIT {
         return Files.exists(log)
                 && Files.readString(log)
                         .matches(
-                                "(?s).*Initializing 'io/flowtell/inference/VectorKernel'.*Initializing 'jdk/incubator/vector/.*");
+                                "(?s).*Initializing 'io/flowtell/internal/inference/VectorKernel'.*Initializing 'jdk/incubator/vector/.*");
     }
 }

@@ -1,16 +1,16 @@
 package io.flowtell.cli;
 
-import static io.flowtell.capture.TestData.publicData;
-import static io.flowtell.capture.TestData.testdata;
 import static io.flowtell.cli.Run.flowtell;
+import static io.flowtell.internal.capture.TestData.publicData;
+import static io.flowtell.internal.capture.TestData.testdata;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.flowtell.capture.CaptureInput;
-import io.flowtell.inference.ModelFile;
-import io.flowtell.training.RecordFeatures;
+import io.flowtell.internal.capture.CaptureInput;
+import io.flowtell.internal.inference.ModelFile;
+import io.flowtell.internal.training.RecordFeatures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

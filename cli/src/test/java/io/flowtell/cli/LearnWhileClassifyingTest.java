@@ -1,16 +1,16 @@
 package io.flowtell.cli;
 
-import static io.flowtell.capture.TestData.testdata;
 import static io.flowtell.cli.Run.flowtell;
+import static io.flowtell.internal.capture.TestData.testdata;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.flowtell.capture.Captures;
-import io.flowtell.capture.Conversation;
-import io.flowtell.capture.TestPacket;
-import io.flowtell.learning.Checkpoint;
-import io.flowtell.pipeline.WriterLock;
+import io.flowtell.internal.capture.Captures;
+import io.flowtell.internal.capture.Conversation;
+import io.flowtell.internal.capture.TestPacket;
+import io.flowtell.internal.learning.Checkpoint;
+import io.flowtell.internal.pipeline.WriterLock;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;

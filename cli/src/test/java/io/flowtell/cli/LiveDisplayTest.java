@@ -2,13 +2,13 @@ package io.flowtell.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.flowtell.capture.DropReason;
-import io.flowtell.encoder.FlowCounter;
-import io.flowtell.pipeline.LabelTotals.Total;
-import io.flowtell.pipeline.Statistics;
-import io.flowtell.scheduler.Combination;
-import io.flowtell.scheduler.Plan;
-import io.flowtell.service.Status;
+import io.flowtell.internal.capture.DropReason;
+import io.flowtell.internal.encoder.FlowCounter;
+import io.flowtell.internal.pipeline.LabelTotals.Total;
+import io.flowtell.internal.pipeline.Statistics;
+import io.flowtell.internal.scheduler.Combination;
+import io.flowtell.internal.scheduler.Plan;
+import io.flowtell.internal.service.Status;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;

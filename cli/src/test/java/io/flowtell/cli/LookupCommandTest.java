@@ -1,13 +1,13 @@
 package io.flowtell.cli;
 
-import static io.flowtell.capture.TestData.testdata;
 import static io.flowtell.cli.Run.flowtell;
+import static io.flowtell.internal.capture.TestData.testdata;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.flowtell.pipeline.VerdictFormat;
-import io.flowtell.pipeline.VerdictOutput;
+import io.flowtell.internal.pipeline.VerdictFormat;
+import io.flowtell.internal.pipeline.VerdictOutput;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;

@@ -1,14 +1,14 @@
 package io.flowtell.cli;
 
-import static io.flowtell.capture.TestData.testdata;
 import static io.flowtell.cli.Run.flowtell;
+import static io.flowtell.internal.capture.TestData.testdata;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.flowtell.inference.Classifier;
-import io.flowtell.inference.Model;
-import io.flowtell.inference.ModelFile;
+import io.flowtell.internal.inference.Classifier;
+import io.flowtell.internal.inference.Model;
+import io.flowtell.internal.inference.ModelFile;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;

@@ -3,9 +3,9 @@ package io.flowtell.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.flowtell.capture.Captures;
-import io.flowtell.capture.Conversation;
-import io.flowtell.capture.TestData;
+import io.flowtell.internal.capture.Captures;
+import io.flowtell.internal.capture.Conversation;
+import io.flowtell.internal.capture.TestData;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;

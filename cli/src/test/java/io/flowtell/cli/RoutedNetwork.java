@@ -3,8 +3,8 @@ package io.flowtell.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.flowtell.capture.Namespaces;
-import io.flowtell.capture.Namespaces.Namespace;
+import io.flowtell.internal.capture.Namespaces;
+import io.flowtell.internal.capture.Namespaces.Namespace;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;

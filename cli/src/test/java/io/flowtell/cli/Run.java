@@ -3,7 +3,7 @@ package io.flowtell.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.flowtell.capture.TestData;
+import io.flowtell.internal.capture.TestData;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.io.PrintWriter;

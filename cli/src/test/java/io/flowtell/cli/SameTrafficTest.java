@@ -1,17 +1,17 @@
 package io.flowtell.cli;
 
-import static io.flowtell.capture.TestData.testdata;
 import static io.flowtell.cli.Run.flowtell;
+import static io.flowtell.internal.capture.TestData.testdata;
 import static java.nio.ByteOrder.BIG_ENDIAN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.flowtell.capture.Captures;
-import io.flowtell.capture.Conversation;
-import io.flowtell.capture.Headers;
-import io.flowtell.capture.TestData;
-import io.flowtell.capture.TestPacket;
+import io.flowtell.internal.capture.Captures;
+import io.flowtell.internal.capture.Conversation;
+import io.flowtell.internal.capture.Headers;
+import io.flowtell.internal.capture.TestData;
+import io.flowtell.internal.capture.TestPacket;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

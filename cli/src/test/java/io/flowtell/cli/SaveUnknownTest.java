@@ -1,21 +1,21 @@
 package io.flowtell.cli;
 
-import static io.flowtell.capture.TestData.testdata;
 import static io.flowtell.cli.Run.flowtell;
+import static io.flowtell.internal.capture.TestData.testdata;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.flowtell.capture.Captures;
-import io.flowtell.capture.Conversation;
-import io.flowtell.capture.LinkType;
-import io.flowtell.capture.TcpFlags;
-import io.flowtell.capture.TestData;
-import io.flowtell.capture.TestPacket;
-import io.flowtell.capture.Traffic;
-import io.flowtell.capture.Wrapping;
-import io.flowtell.inference.Classifier;
-import io.flowtell.inference.Model;
-import io.flowtell.inference.ModelFile;
+import io.flowtell.internal.capture.Captures;
+import io.flowtell.internal.capture.Conversation;
+import io.flowtell.internal.capture.LinkType;
+import io.flowtell.internal.capture.TcpFlags;
+import io.flowtell.internal.capture.TestData;
+import io.flowtell.internal.capture.TestPacket;
+import io.flowtell.internal.capture.Traffic;
+import io.flowtell.internal.capture.Wrapping;
+import io.flowtell.internal.inference.Classifier;
+import io.flowtell.internal.inference.Model;
+import io.flowtell.internal.inference.ModelFile;
 import java.io.IOException;
 import java.nio.ByteOrder;
 import java.nio.file.Files;

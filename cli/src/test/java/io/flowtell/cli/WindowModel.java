@@ -1,15 +1,15 @@
 package io.flowtell.cli;
 
-import io.flowtell.encoder.Feature;
-import io.flowtell.encoder.FlowRules;
-import io.flowtell.encoder.Statistic;
-import io.flowtell.inference.Classifier;
-import io.flowtell.inference.MissingRule;
-import io.flowtell.inference.Model;
-import io.flowtell.inference.ModelFile;
-import io.flowtell.inference.Tree;
-import io.flowtell.inference.TreeEnsemble;
-import io.flowtell.inference.Validation;
+import io.flowtell.internal.encoder.Feature;
+import io.flowtell.internal.encoder.FlowRules;
+import io.flowtell.internal.encoder.Statistic;
+import io.flowtell.internal.inference.Classifier;
+import io.flowtell.internal.inference.MissingRule;
+import io.flowtell.internal.inference.Model;
+import io.flowtell.internal.inference.ModelFile;
+import io.flowtell.internal.inference.Tree;
+import io.flowtell.internal.inference.TreeEnsemble;
+import io.flowtell.internal.inference.Validation;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

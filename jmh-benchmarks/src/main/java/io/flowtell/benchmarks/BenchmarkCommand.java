@@ -1,6 +1,6 @@
 package io.flowtell.benchmarks;
 
-import io.flowtell.ringbuffer.FlowHash;
+import io.flowtell.internal.ringbuffer.FlowHash;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -2,9 +2,9 @@ package io.flowtell.benchmarks;
 
 import static io.flowtell.benchmarks.Machine.processorSeconds;
 
-import io.flowtell.inference.Tree;
-import io.flowtell.inference.TreeEnsemble;
-import io.flowtell.training.C50Task;
+import io.flowtell.internal.inference.Tree;
+import io.flowtell.internal.inference.TreeEnsemble;
+import io.flowtell.internal.training.C50Task;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

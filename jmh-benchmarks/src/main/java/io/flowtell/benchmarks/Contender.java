@@ -1,15 +1,15 @@
 package io.flowtell.benchmarks;
 
-import io.flowtell.inference.Model;
-import io.flowtell.pipeline.LivePipeline;
-import io.flowtell.pipeline.PipelineSettings;
-import io.flowtell.pipeline.ScheduleListener;
-import io.flowtell.pipeline.Scheduling;
-import io.flowtell.pipeline.VerdictSink;
-import io.flowtell.scheduler.Goal;
-import io.flowtell.scheduler.Profile;
-import io.flowtell.scheduler.Profiler;
-import io.flowtell.scheduler.Switch;
+import io.flowtell.internal.inference.Model;
+import io.flowtell.internal.pipeline.LivePipeline;
+import io.flowtell.internal.pipeline.PipelineSettings;
+import io.flowtell.internal.pipeline.ScheduleListener;
+import io.flowtell.internal.pipeline.Scheduling;
+import io.flowtell.internal.pipeline.VerdictSink;
+import io.flowtell.internal.scheduler.Goal;
+import io.flowtell.internal.scheduler.Profile;
+import io.flowtell.internal.scheduler.Profiler;
+import io.flowtell.internal.scheduler.Switch;
 import java.util.function.Supplier;
 
 /** A model with its costs and a goal: what a scheduler is given. */

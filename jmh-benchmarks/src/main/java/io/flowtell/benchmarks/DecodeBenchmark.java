@@ -1,9 +1,9 @@
 package io.flowtell.benchmarks;
 
-import io.flowtell.capture.DecodeRules;
-import io.flowtell.capture.Frame;
-import io.flowtell.capture.LinkType;
-import io.flowtell.capture.PacketDecoder;
+import io.flowtell.internal.capture.DecodeRules;
+import io.flowtell.internal.capture.Frame;
+import io.flowtell.internal.capture.LinkType;
+import io.flowtell.internal.capture.PacketDecoder;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;

@@ -1,11 +1,11 @@
 package io.flowtell.benchmarks;
 
-import io.flowtell.encoder.Flow;
-import io.flowtell.inference.Model;
-import io.flowtell.pipeline.VerdictFormat;
-import io.flowtell.pipeline.VerdictNames;
-import io.flowtell.pipeline.VerdictOutput;
-import io.flowtell.pipeline.VerdictSink;
+import io.flowtell.internal.encoder.Flow;
+import io.flowtell.internal.inference.Model;
+import io.flowtell.internal.pipeline.VerdictFormat;
+import io.flowtell.internal.pipeline.VerdictNames;
+import io.flowtell.internal.pipeline.VerdictOutput;
+import io.flowtell.internal.pipeline.VerdictSink;
 import java.nio.ByteBuffer;
 import java.nio.channels.WritableByteChannel;
 import java.util.List;

@@ -5,12 +5,12 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import io.flowtell.capture.LinkType;
-import io.flowtell.capture.Pace;
-import io.flowtell.capture.PacedSource;
-import io.flowtell.capture.PacketHandler;
-import io.flowtell.capture.PacketSource;
-import io.flowtell.capture.PcapWriter;
+import io.flowtell.internal.capture.LinkType;
+import io.flowtell.internal.capture.Pace;
+import io.flowtell.internal.capture.PacedSource;
+import io.flowtell.internal.capture.PacketHandler;
+import io.flowtell.internal.capture.PacketSource;
+import io.flowtell.internal.capture.PcapWriter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;

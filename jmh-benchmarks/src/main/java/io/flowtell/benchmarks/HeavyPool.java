@@ -1,10 +1,10 @@
 package io.flowtell.benchmarks;
 
-import io.flowtell.inference.Classifier;
-import io.flowtell.inference.Model;
-import io.flowtell.inference.Tree;
-import io.flowtell.inference.TreeEnsemble;
-import io.flowtell.pipeline.PipelineSettings;
+import io.flowtell.internal.inference.Classifier;
+import io.flowtell.internal.inference.Model;
+import io.flowtell.internal.inference.Tree;
+import io.flowtell.internal.inference.TreeEnsemble;
+import io.flowtell.internal.pipeline.PipelineSettings;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.flowtell.benchmarks;
 
-import io.flowtell.training.ConfusionMatrix;
-import io.flowtell.training.HistoryTrees;
+import io.flowtell.internal.training.ConfusionMatrix;
+import io.flowtell.internal.training.HistoryTrees;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

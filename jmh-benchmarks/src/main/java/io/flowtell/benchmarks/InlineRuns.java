@@ -4,7 +4,7 @@ import static io.flowtell.benchmarks.Comparison.speedAtLeast;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.flowtell.inference.ModelFile;
+import io.flowtell.internal.inference.ModelFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

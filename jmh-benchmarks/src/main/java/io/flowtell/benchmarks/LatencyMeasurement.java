@@ -3,7 +3,7 @@ package io.flowtell.benchmarks;
 import static io.flowtell.benchmarks.ResultTable.format;
 import static io.flowtell.benchmarks.ResultTable.whole;
 
-import io.flowtell.pipeline.PipelineSettings;
+import io.flowtell.internal.pipeline.PipelineSettings;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

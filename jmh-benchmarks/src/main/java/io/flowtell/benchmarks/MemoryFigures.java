@@ -2,7 +2,7 @@ package io.flowtell.benchmarks;
 
 import static io.flowtell.benchmarks.ResultTable.whole;
 
-import io.flowtell.scheduler.Plan;
+import io.flowtell.internal.scheduler.Plan;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;

@@ -1,6 +1,6 @@
 package io.flowtell.benchmarks;
 
-import io.flowtell.pipeline.LivePipeline;
+import io.flowtell.internal.pipeline.LivePipeline;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

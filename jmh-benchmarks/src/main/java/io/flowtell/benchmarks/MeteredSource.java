@@ -1,7 +1,7 @@
 package io.flowtell.benchmarks;
 
-import io.flowtell.capture.PacketHandler;
-import io.flowtell.capture.PacketSource;
+import io.flowtell.internal.capture.PacketHandler;
+import io.flowtell.internal.capture.PacketSource;
 import java.util.concurrent.Phaser;
 
 /**

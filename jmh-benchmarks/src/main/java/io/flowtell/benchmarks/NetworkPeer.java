@@ -1,6 +1,6 @@
 package io.flowtell.benchmarks;
 
-import io.flowtell.inference.RecurrentWeights;
+import io.flowtell.internal.inference.RecurrentWeights;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;

@@ -1,8 +1,8 @@
 package io.flowtell.benchmarks;
 
-import io.flowtell.online.LearnerSettings;
-import io.flowtell.online.OnlineLearner;
-import io.flowtell.online.OnlineMethod;
+import io.flowtell.internal.online.LearnerSettings;
+import io.flowtell.internal.online.OnlineLearner;
+import io.flowtell.internal.online.OnlineMethod;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

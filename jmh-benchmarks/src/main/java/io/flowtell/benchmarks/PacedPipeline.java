@@ -1,10 +1,10 @@
 package io.flowtell.benchmarks;
 
-import io.flowtell.capture.DropReason;
-import io.flowtell.inference.Model;
-import io.flowtell.pipeline.LivePipeline;
-import io.flowtell.pipeline.PipelineSettings;
-import io.flowtell.pipeline.Statistics;
+import io.flowtell.internal.capture.DropReason;
+import io.flowtell.internal.inference.Model;
+import io.flowtell.internal.pipeline.LivePipeline;
+import io.flowtell.internal.pipeline.PipelineSettings;
+import io.flowtell.internal.pipeline.Statistics;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

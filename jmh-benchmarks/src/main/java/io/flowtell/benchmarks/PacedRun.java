@@ -1,6 +1,6 @@
 package io.flowtell.benchmarks;
 
-import io.flowtell.scheduler.Plan;
+import io.flowtell.internal.scheduler.Plan;
 
 /** What a {@link PacedPipeline} made of an offer. */
 record PacedRun(Offer offer, VerdictTally verdicts, long droppedPackets, long switches, Plan lastPlan) {

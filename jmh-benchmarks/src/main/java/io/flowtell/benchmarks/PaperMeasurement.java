@@ -3,12 +3,12 @@ package io.flowtell.benchmarks;
 import static io.flowtell.benchmarks.ResultTable.format;
 import static io.flowtell.benchmarks.ResultTable.whole;
 
-import io.flowtell.inference.ModelFile;
-import io.flowtell.scheduler.Combination;
-import io.flowtell.scheduler.Goal;
-import io.flowtell.training.Evaluation;
-import io.flowtell.training.LabelledCaptures;
-import io.flowtell.training.Progress;
+import io.flowtell.internal.inference.ModelFile;
+import io.flowtell.internal.scheduler.Combination;
+import io.flowtell.internal.scheduler.Goal;
+import io.flowtell.internal.training.Evaluation;
+import io.flowtell.internal.training.LabelledCaptures;
+import io.flowtell.internal.training.Progress;
 import java.io.IOException;
 import java.util.List;
 

@@ -1,12 +1,12 @@
 package io.flowtell.benchmarks;
 
-import io.flowtell.encoder.FlowCounter;
-import io.flowtell.inference.Model;
-import io.flowtell.inference.ModelFile;
-import io.flowtell.inference.VectorWarmUp;
-import io.flowtell.pipeline.Pipeline;
-import io.flowtell.pipeline.PipelineSettings;
-import io.flowtell.pipeline.Statistics;
+import io.flowtell.internal.encoder.FlowCounter;
+import io.flowtell.internal.inference.Model;
+import io.flowtell.internal.inference.ModelFile;
+import io.flowtell.internal.inference.VectorWarmUp;
+import io.flowtell.internal.pipeline.Pipeline;
+import io.flowtell.internal.pipeline.PipelineSettings;
+import io.flowtell.internal.pipeline.Statistics;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.ExecutionException;

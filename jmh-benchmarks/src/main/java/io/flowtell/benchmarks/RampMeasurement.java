@@ -3,8 +3,8 @@ package io.flowtell.benchmarks;
 import static io.flowtell.benchmarks.ResultTable.format;
 import static io.flowtell.benchmarks.ResultTable.whole;
 
-import io.flowtell.inference.Classifier;
-import io.flowtell.scheduler.Goal;
+import io.flowtell.internal.inference.Classifier;
+import io.flowtell.internal.scheduler.Goal;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

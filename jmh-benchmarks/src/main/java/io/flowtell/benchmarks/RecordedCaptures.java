@@ -1,12 +1,12 @@
 package io.flowtell.benchmarks;
 
-import io.flowtell.capture.CaptureException;
-import io.flowtell.capture.CaptureFiles;
-import io.flowtell.capture.CaptureInput;
-import io.flowtell.capture.DecodeRules;
-import io.flowtell.capture.PacketDecoder;
-import io.flowtell.capture.PacketHandler;
-import io.flowtell.capture.PacketSource;
+import io.flowtell.internal.capture.CaptureException;
+import io.flowtell.internal.capture.CaptureFiles;
+import io.flowtell.internal.capture.CaptureInput;
+import io.flowtell.internal.capture.DecodeRules;
+import io.flowtell.internal.capture.PacketDecoder;
+import io.flowtell.internal.capture.PacketHandler;
+import io.flowtell.internal.capture.PacketSource;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,10 +1,10 @@
 package io.flowtell.benchmarks;
 
-import io.flowtell.capture.Frame;
-import io.flowtell.capture.IpProtocol;
-import io.flowtell.capture.LinkType;
-import io.flowtell.capture.Packet;
-import io.flowtell.capture.TcpFlags;
+import io.flowtell.internal.capture.Frame;
+import io.flowtell.internal.capture.IpProtocol;
+import io.flowtell.internal.capture.LinkType;
+import io.flowtell.internal.capture.Packet;
+import io.flowtell.internal.capture.TcpFlags;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Set;

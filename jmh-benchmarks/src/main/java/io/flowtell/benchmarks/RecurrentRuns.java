@@ -1,11 +1,11 @@
 package io.flowtell.benchmarks;
 
-import io.flowtell.inference.RecurrentNetwork;
-import io.flowtell.inference.RecurrentScorer;
-import io.flowtell.inference.RecurrentWeights.Cell;
-import io.flowtell.inference.Scaling;
-import io.flowtell.inference.VectorWarmUp;
-import io.flowtell.training.NetworkTrainer.Shape;
+import io.flowtell.internal.inference.RecurrentNetwork;
+import io.flowtell.internal.inference.RecurrentScorer;
+import io.flowtell.internal.inference.RecurrentWeights.Cell;
+import io.flowtell.internal.inference.Scaling;
+import io.flowtell.internal.inference.VectorWarmUp;
+import io.flowtell.internal.training.NetworkTrainer.Shape;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
@@ -156,7 +156,7 @@ final class RecurrentRuns {
 
     private static NetworkPeer pyTorch(Shape shape) throws IOException {
         try {
-            return Class.forName("io.flowtell.torch.TorchPeer")
+            return Class.forName("io.flowtell.internal.torch.TorchPeer")
                     .asSubclass(NetworkPeer.class)
                     .getConstructor(Shape.class)
                     .newInstance(shape);

@@ -1,13 +1,13 @@
 package io.flowtell.benchmarks;
 
-import io.flowtell.capture.DecodeRules;
-import io.flowtell.ringbuffer.BlockRing;
-import io.flowtell.ringbuffer.Dispatcher;
-import io.flowtell.ringbuffer.FlowHash;
-import io.flowtell.ringbuffer.HeaderBlock;
-import io.flowtell.ringbuffer.HeaderRecord;
-import io.flowtell.ringbuffer.MemoryBudget;
-import io.flowtell.ringbuffer.Router;
+import io.flowtell.internal.capture.DecodeRules;
+import io.flowtell.internal.ringbuffer.BlockRing;
+import io.flowtell.internal.ringbuffer.Dispatcher;
+import io.flowtell.internal.ringbuffer.FlowHash;
+import io.flowtell.internal.ringbuffer.HeaderBlock;
+import io.flowtell.internal.ringbuffer.HeaderRecord;
+import io.flowtell.internal.ringbuffer.MemoryBudget;
+import io.flowtell.internal.ringbuffer.Router;
 import java.util.List;
 import org.agrona.CloseHelper;
 import org.agrona.concurrent.Agent;

@@ -2,7 +2,7 @@ package io.flowtell.benchmarks;
 
 import static java.util.Objects.requireNonNull;
 
-import io.flowtell.tables.FeatureTable;
+import io.flowtell.internal.tables.FeatureTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package io.flowtell.benchmarks;
 
-import io.flowtell.inference.Model;
+import io.flowtell.internal.inference.Model;
 import java.nio.file.Path;
 
 /**

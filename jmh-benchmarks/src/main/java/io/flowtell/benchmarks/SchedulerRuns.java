@@ -1,7 +1,7 @@
 package io.flowtell.benchmarks;
 
-import io.flowtell.inference.Model;
-import io.flowtell.inference.ModelFile;
+import io.flowtell.internal.inference.Model;
+import io.flowtell.internal.inference.ModelFile;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;

@@ -2,8 +2,8 @@ package io.flowtell.benchmarks;
 
 import static io.flowtell.benchmarks.ScoringTask.ROWS_PER_TURN;
 
-import io.flowtell.inference.TreeScorer;
-import io.flowtell.inference.VectorWarmUp;
+import io.flowtell.internal.inference.TreeScorer;
+import io.flowtell.internal.inference.VectorWarmUp;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Param;

@@ -1,9 +1,9 @@
 package io.flowtell.benchmarks;
 
-import io.flowtell.capture.IpProtocol;
-import io.flowtell.encoder.Feature;
-import io.flowtell.training.FeatureSet;
-import io.flowtell.training.LabelledRows;
+import io.flowtell.internal.capture.IpProtocol;
+import io.flowtell.internal.encoder.Feature;
+import io.flowtell.internal.training.FeatureSet;
+import io.flowtell.internal.training.LabelledRows;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

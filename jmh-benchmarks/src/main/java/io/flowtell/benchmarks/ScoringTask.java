@@ -3,10 +3,10 @@ package io.flowtell.benchmarks;
 import static io.flowtell.benchmarks.ScoringRows.CLASSES;
 import static io.flowtell.benchmarks.ScoringRows.FEATURES;
 
-import io.flowtell.inference.TreeEnsemble;
-import io.flowtell.training.LabelledRows;
-import io.flowtell.training.LightGbmLibrary;
-import io.flowtell.training.LightGbmText;
+import io.flowtell.internal.inference.TreeEnsemble;
+import io.flowtell.internal.training.LabelledRows;
+import io.flowtell.internal.training.LightGbmLibrary;
+import io.flowtell.internal.training.LightGbmText;
 import io.github.metarank.lightgbm4j.LGBMBooster;
 import io.github.metarank.lightgbm4j.LGBMDataset;
 import io.github.metarank.lightgbm4j.LGBMException;

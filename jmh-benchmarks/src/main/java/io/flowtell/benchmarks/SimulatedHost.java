@@ -1,10 +1,10 @@
 package io.flowtell.benchmarks;
 
-import io.flowtell.scheduler.Combination;
-import io.flowtell.scheduler.Conditions;
-import io.flowtell.scheduler.Margin;
-import io.flowtell.scheduler.Plan;
-import io.flowtell.scheduler.Policy;
+import io.flowtell.internal.scheduler.Combination;
+import io.flowtell.internal.scheduler.Conditions;
+import io.flowtell.internal.scheduler.Margin;
+import io.flowtell.internal.scheduler.Plan;
+import io.flowtell.internal.scheduler.Policy;
 import java.util.Optional;
 
 /** The AC-DC paper's equations for one contender, on a host where classifying is the only work. Nothing is run. */

@@ -1,6 +1,6 @@
 package io.flowtell.benchmarks;
 
-import io.flowtell.online.OnlineMethod;
+import io.flowtell.internal.online.OnlineMethod;
 import java.util.function.IntUnaryOperator;
 
 /** One side of {@link OnlineRuns}. */

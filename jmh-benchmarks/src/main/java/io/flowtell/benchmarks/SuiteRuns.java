@@ -2,8 +2,8 @@ package io.flowtell.benchmarks;
 
 import static io.flowtell.benchmarks.Comparison.speedAtLeast;
 
-import io.flowtell.encoder.EncodeBenchmark;
-import io.flowtell.pipeline.PipelineSettings;
+import io.flowtell.internal.encoder.EncodeBenchmark;
+import io.flowtell.internal.pipeline.PipelineSettings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;

@@ -1,14 +1,14 @@
 package io.flowtell.benchmarks;
 
-import static io.flowtell.capture.TcpFlags.ACK;
-import static io.flowtell.capture.TcpFlags.FIN;
-import static io.flowtell.capture.TcpFlags.PSH;
-import static io.flowtell.capture.TcpFlags.SYN;
+import static io.flowtell.internal.capture.TcpFlags.ACK;
+import static io.flowtell.internal.capture.TcpFlags.FIN;
+import static io.flowtell.internal.capture.TcpFlags.PSH;
+import static io.flowtell.internal.capture.TcpFlags.SYN;
 
-import io.flowtell.capture.Frame;
-import io.flowtell.capture.IpProtocol;
-import io.flowtell.capture.LinkType;
-import io.flowtell.capture.PacketHandler;
+import io.flowtell.internal.capture.Frame;
+import io.flowtell.internal.capture.IpProtocol;
+import io.flowtell.internal.capture.LinkType;
+import io.flowtell.internal.capture.PacketHandler;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Random;

@@ -1,7 +1,7 @@
 package io.flowtell.benchmarks;
 
-import io.flowtell.encoder.PacketNeeds;
-import io.flowtell.training.FeatureSet;
+import io.flowtell.internal.encoder.PacketNeeds;
+import io.flowtell.internal.training.FeatureSet;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;

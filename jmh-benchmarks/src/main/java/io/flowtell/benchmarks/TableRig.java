@@ -1,20 +1,20 @@
 package io.flowtell.benchmarks;
 
-import io.flowtell.capture.DecodeRules;
-import io.flowtell.encoder.Flow;
-import io.flowtell.encoder.FlowBatch;
-import io.flowtell.encoder.FlowListener;
-import io.flowtell.encoder.FlowRules;
-import io.flowtell.encoder.FlowTable;
-import io.flowtell.encoder.PacketNeeds;
-import io.flowtell.encoder.TableMemory;
-import io.flowtell.pipeline.PipelineSettings;
-import io.flowtell.ringbuffer.BlockRing;
-import io.flowtell.ringbuffer.Dispatcher;
-import io.flowtell.ringbuffer.FlowHash;
-import io.flowtell.ringbuffer.Losses;
-import io.flowtell.ringbuffer.MemoryBudget;
-import io.flowtell.ringbuffer.Router;
+import io.flowtell.internal.capture.DecodeRules;
+import io.flowtell.internal.encoder.Flow;
+import io.flowtell.internal.encoder.FlowBatch;
+import io.flowtell.internal.encoder.FlowListener;
+import io.flowtell.internal.encoder.FlowRules;
+import io.flowtell.internal.encoder.FlowTable;
+import io.flowtell.internal.encoder.PacketNeeds;
+import io.flowtell.internal.encoder.TableMemory;
+import io.flowtell.internal.pipeline.PipelineSettings;
+import io.flowtell.internal.ringbuffer.BlockRing;
+import io.flowtell.internal.ringbuffer.Dispatcher;
+import io.flowtell.internal.ringbuffer.FlowHash;
+import io.flowtell.internal.ringbuffer.Losses;
+import io.flowtell.internal.ringbuffer.MemoryBudget;
+import io.flowtell.internal.ringbuffer.Router;
 import java.util.List;
 import java.util.function.Consumer;
 

@@ -1,6 +1,6 @@
 package io.flowtell.benchmarks;
 
-import io.flowtell.scheduler.Goal;
+import io.flowtell.internal.scheduler.Goal;
 import java.io.IOException;
 import java.util.concurrent.TimeUnit;
 

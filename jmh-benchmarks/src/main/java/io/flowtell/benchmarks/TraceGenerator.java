@@ -4,8 +4,8 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import io.flowtell.capture.LinkType;
-import io.flowtell.capture.PcapWriter;
+import io.flowtell.internal.capture.LinkType;
+import io.flowtell.internal.capture.PcapWriter;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;

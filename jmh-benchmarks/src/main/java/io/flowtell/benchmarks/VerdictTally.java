@@ -1,8 +1,8 @@
 package io.flowtell.benchmarks;
 
-import io.flowtell.encoder.Flow;
-import io.flowtell.inference.Classifier;
-import io.flowtell.inference.Model;
+import io.flowtell.internal.encoder.Flow;
+import io.flowtell.internal.inference.Classifier;
+import io.flowtell.internal.inference.Model;
 import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;

@@ -5,7 +5,7 @@ import com.yahoo.labs.samoa.instances.DenseInstance;
 import com.yahoo.labs.samoa.instances.Instance;
 import com.yahoo.labs.samoa.instances.Instances;
 import com.yahoo.labs.samoa.instances.InstancesHeader;
-import io.flowtell.online.OnlineMethod;
+import io.flowtell.internal.online.OnlineMethod;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntUnaryOperator;

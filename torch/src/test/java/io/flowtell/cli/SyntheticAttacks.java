@@ -1,14 +1,14 @@
 package io.flowtell.cli;
 
-import static io.flowtell.capture.Conversation.Side.CLIENT;
-import static io.flowtell.capture.Conversation.Side.SERVER;
-import static io.flowtell.capture.TcpFlags.ACK;
-import static io.flowtell.capture.TcpFlags.RST;
-import static io.flowtell.capture.TcpFlags.SYN;
+import static io.flowtell.internal.capture.Conversation.Side.CLIENT;
+import static io.flowtell.internal.capture.Conversation.Side.SERVER;
+import static io.flowtell.internal.capture.TcpFlags.ACK;
+import static io.flowtell.internal.capture.TcpFlags.RST;
+import static io.flowtell.internal.capture.TcpFlags.SYN;
 
-import io.flowtell.capture.Captures;
-import io.flowtell.capture.Conversation;
-import io.flowtell.capture.Traffic;
+import io.flowtell.internal.capture.Captures;
+import io.flowtell.internal.capture.Conversation;
+import io.flowtell.internal.capture.Traffic;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

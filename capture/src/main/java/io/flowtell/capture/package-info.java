@@ -1,2 +1,0 @@
-/** Where packets come from, and the decoding of their headers. */
-package io.flowtell.capture;

@@ -1,0 +1,2 @@
+/** Where packets come from, and the decoding of their headers. */
+package io.flowtell.internal.capture;

@@ -1,2 +1,0 @@
-/** Gathers packets into flows, and turns a flow's first packets into features. */
-package io.flowtell.encoder;

@@ -1,6 +1,0 @@
-package io.flowtell.inference;
-
-/** Takes the votes of a leaf, either to count them or to store them. */
-public sealed interface Votes permits Ballot, SharingTree.Builder {
-    void add(int classIndex, float vote);
-}

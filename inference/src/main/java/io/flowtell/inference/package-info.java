@@ -1,2 +1,0 @@
-/** Trained models: their file, and the scoring of their trees. */
-package io.flowtell.inference;

@@ -1,0 +1,84 @@
+package io.flowtell.internal.inference;
+
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
+import java.util.function.ToIntFunction;
+
+/**
+ * Four small trees of one class, laid out for a {@link LaneKernel}. A tree's splits wait for each other, so four trees'
+ * are interleaved, level by level. Leaf {@code n} of tree {@code t} is set {@code n * TREES + t}, so that a wide
+ * vector spans neighbouring trees. Immutable.
+ */
+final class TreeBundle {
+    static final int TREES = 4;
+
+    /** Leaf values of this many fit two 512-bit vectors. */
+    static final int MAX_LEAVES = 32;
+
+    /** The condition that no flow meets. Conditions are numbered on from the leaves, so that all sets lie in one array. */
+    static final int NEVER = TREES * MAX_LEAVES;
+
+    /** Set numbers are chars: half the bytes to stream, and a range that the JIT compiler knows. */
+    static final int MAX_SETS = Character.MAX_VALUE + 1;
+
+    /**
+     * Three set numbers for each split, parents before their children: the leftmost leaf below it, its condition, and the
+     * leftmost leaf of its right subtree.
+     */
+    final char[] splits;
+
+    /** The same for each tree: the most that any has, rounded up to a multiple of four, with leaves that no flow reaches. */
+    final int leafCount;
+
+    /** The bits of the leaves' floats. As ints they stay in registers, since no store to a score can change them. */
+    final int[] leafBits = new int[TREES * MAX_LEAVES];
+
+    private record Subtree(List<Tree.Split> splits, int root, int firstLeaf, int leaves) {}
+
+    /** @param trees up to four that each {@link #fits}; the others add 0 */
+    TreeBundle(List<Tree> trees, ToIntFunction<Tree.Split> conditionOf) {
+        Queue<Subtree> queue = new ArrayDeque<>();
+        int mostLeaves = 1;
+        for (Tree tree : trees) {
+            mostLeaves = Math.max(mostLeaves, tree.leafCount());
+        }
+        leafCount = (mostLeaves + 3) & ~3;
+        int last = TREES * (leafCount - 1);
+        splits = new char[3 * last];
+        for (int t = 0; t < TREES; t++) {
+            int leaves = t < trees.size() ? trees.get(t).leafCount() : 1;
+            if (t < trees.size()) {
+                queue.add(new Subtree(trees.get(t).splits(), 0, t, leaves));
+                float[] values = trees.get(t).leafValues();
+                for (int leaf = 0; leaf < leaves; leaf++) {
+                    leafBits[t * MAX_LEAVES + leaf] = Float.floatToRawIntBits(values[leaf]);
+                }
+            }
+            for (int unused = leaves; unused < leafCount; unused++) {
+                setSplit(--last, NEVER, t, t + unused * TREES);
+            }
+        }
+        for (int count = 0; !queue.isEmpty(); ) {
+            Subtree next = queue.remove();
+            if (next.leaves > 1) {
+                Tree.Split split = next.splits.get(next.root);
+                int left = split.leftLeaves();
+                int rightLeaf = next.firstLeaf + left * TREES;
+                setSplit(count++, conditionOf.applyAsInt(split), next.firstLeaf, rightLeaf);
+                queue.add(new Subtree(next.splits, next.root + 1, next.firstLeaf, left));
+                queue.add(new Subtree(next.splits, next.root + left, rightLeaf, next.leaves - left));
+            }
+        }
+    }
+
+    static boolean fits(Tree tree) {
+        return !tree.votes() && tree.leafCount() <= MAX_LEAVES;
+    }
+
+    private void setSplit(int split, int condition, int leftLeaf, int rightLeaf) {
+        splits[3 * split] = (char) leftLeaf;
+        splits[3 * split + 1] = (char) condition;
+        splits[3 * split + 2] = (char) rightLeaf;
+    }
+}

@@ -1,0 +1,2 @@
+/** Trained models: their file, and the scoring of their trees. */
+package io.flowtell.internal.inference;

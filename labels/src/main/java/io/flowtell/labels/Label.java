@@ -1,4 +1,0 @@
-package io.flowtell.labels;
-
-/** What a flow truly is, and what says so. */
-public record Label(String name, Evidence evidence) {}

@@ -1,0 +1,51 @@
+package io.flowtell.internal.netflow;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.flowtell.internal.capture.CaptureException;
+import io.flowtell.internal.pipeline.TableLines;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.charset.Charset;
+import org.apache.commons.io.input.BOMInputStream;
+
+/** The characters of replies, with a bound on each. Byte order marks are spaces, since joined files have one for each part. */
+final class ReplyText extends Reader {
+    static final int MAX_REPLY_MB = 64;
+    static final int MAX_REPLY_BYTES = MAX_REPLY_MB << 20;
+
+    private final Reader in;
+    private final String name;
+    private int sinceReplyBegan;
+
+    ReplyText(InputStream raw, String name) throws IOException {
+        BOMInputStream bytes = TableLines.afterByteOrderMark(raw);
+        in = new InputStreamReader(bytes, Charset.forName(requireNonNullElse(bytes.getBOMCharsetName(), "UTF-8")));
+        this.name = name;
+    }
+
+    void beginReply() {
+        sinceReplyBegan = 0;
+    }
+
+    @Override
+    public int read(char[] target, int offset, int length) throws IOException {
+        if (sinceReplyBegan > MAX_REPLY_BYTES) {
+            throw new CaptureException(
+                    name + " has a reply of over " + MAX_REPLY_MB + " MB; check that it is Ryu's /stats/flow");
+        }
+        int count = in.read(target, offset, length);
+        for (int at = offset; at < offset + count; at++) {
+            target[at] = target[at] == '\uFEFF' ? ' ' : target[at];
+        }
+        sinceReplyBegan += Math.max(count, 0);
+        return count;
+    }
+
+    @Override
+    public void close() throws IOException {
+        in.close();
+    }
+}

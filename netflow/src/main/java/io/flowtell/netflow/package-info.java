@@ -1,2 +1,0 @@
-/** Reads NetFlow v5, v9 and IPFIX as flow records, and exports verdicts as IPFIX. */
-package io.flowtell.netflow;

@@ -1,0 +1,2 @@
+/** Learners that take one row at a time, in bounded memory. */
+package io.flowtell.internal.online;

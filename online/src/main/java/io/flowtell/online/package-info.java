@@ -1,2 +1,0 @@
-/** Learners that take one row at a time, in bounded memory. */
-package io.flowtell.online;

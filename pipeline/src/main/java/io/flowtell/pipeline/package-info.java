@@ -1,2 +1,0 @@
-/** Wires sources, rings, flow tables and models into a running pipeline, and writes its verdicts. */
-package io.flowtell.pipeline;

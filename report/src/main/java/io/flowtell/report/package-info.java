@@ -1,2 +1,0 @@
-/** Self-contained HTML pages of traffic and of scores. */
-package io.flowtell.report;

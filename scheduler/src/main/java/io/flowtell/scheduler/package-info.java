@@ -1,2 +1,0 @@
-/** Profiles of a model's classifiers, and the choice of classifier, batch size and worker count. It starts no thread. */
-package io.flowtell.scheduler;

@@ -1,0 +1,14 @@
+package io.flowtell.internal.service;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Where a {@link Service} gets its model, at the start and at each reload. */
+public interface ModelOrigin {
+    /** Also throws {@link IllegalArgumentException}, for a model that does not suit the settings. */
+    Served load() throws IOException;
+
+    /** Those whose change calls for a reload; none for a model that is built in. */
+    List<Path> files();
+}

@@ -1,2 +1,0 @@
-/** Recent verdicts in a file that other processes can read, and that outlives this one. */
-package io.flowtell.state;

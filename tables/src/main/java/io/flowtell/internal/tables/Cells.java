@@ -1,0 +1,105 @@
+package io.flowtell.internal.tables;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Utf8;
+import java.nio.charset.Charset;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * One row's cells without their surrounding spaces, overwritten by the next row's. Unless the file is in UTF-16, a char stands
+ * for a byte, so that only cells of text pay for decoding.
+ */
+final class Cells {
+    private static final Charset WINDOWS = Charset.forName("windows-1252");
+
+    private final boolean decoded;
+    private char[] chars = new char[1024];
+    private int[] bounds = new int[64];
+    private int size;
+    private long line;
+
+    Cells(boolean decoded) {
+        this.decoded = decoded;
+    }
+
+    void begin(long lineNumber) {
+        line = lineNumber;
+        size = 0;
+    }
+
+    void add(char[] source, int offset, int length) {
+        int from = offset;
+        int to = offset + length;
+        while (from < to && source[from] <= ' ') {
+            from++;
+        }
+        while (from < to && source[to - 1] <= ' ') {
+            to--;
+        }
+        int end = bounds[size] + to - from;
+        if (end > chars.length) {
+            chars = Arrays.copyOf(chars, 2 * end);
+        }
+        if (size + 1 == bounds.length) {
+            bounds = Arrays.copyOf(bounds, 2 * bounds.length);
+        }
+        System.arraycopy(source, from, chars, bounds[size], to - from);
+        bounds[++size] = end;
+    }
+
+    void add(String cell) {
+        add(cell.toCharArray(), 0, cell.length());
+    }
+
+    /** Counted from 1. */
+    long line() {
+        return line;
+    }
+
+    int size() {
+        return size;
+    }
+
+    /** Up to the last that is not empty. */
+    int filledSize() {
+        int filled = size;
+        while (filled > 0 && length(filled - 1) == 0) {
+            filled--;
+        }
+        return filled;
+    }
+
+    char[] chars() {
+        return chars;
+    }
+
+    int start(int cell) {
+        return bounds[cell];
+    }
+
+    int length(int cell) {
+        return bounds[cell + 1] - bounds[cell];
+    }
+
+    /** Bytes that are not UTF-8 are taken as Windows-1252, which CICIDS2017's labels are in. */
+    String text(int cell) {
+        String text = new String(chars, start(cell), length(cell));
+        if (CharMatcher.ascii().matchesAllOf(text)) {
+            return text;
+        }
+        if (!decoded) {
+            byte[] bytes = text.getBytes(ISO_8859_1);
+            text = new String(bytes, Utf8.isWellFormed(bytes) ? UTF_8 : WINDOWS);
+        }
+        return text.replace('\u00A0', ' ').replace("\uFEFF", "").strip();
+    }
+
+    List<String> texts() {
+        return IntStream.range(0, size).mapToObj(this::text).toList();
+    }
+}

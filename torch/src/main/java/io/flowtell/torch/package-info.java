@@ -1,2 +1,0 @@
-/** Trains recurrent networks with PyTorch, through DJL. Optional: nothing else depends on it. */
-package io.flowtell.torch;

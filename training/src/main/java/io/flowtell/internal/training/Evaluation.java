@@ -1,0 +1,109 @@
+package io.flowtell.internal.training;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.flowtell.internal.inference.Model;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How the verdicts of a model's first classifier compare with the labels of captures. An unknown verdict counts as wrong.
+ *
+ * @param longFlows those of {@link #LONG_FLOW_PACKETS} or more packets, as the literature reports
+ * @param portOnly all flows, each given the label that was commonest on its server port in training; null if the model does not say
+ * @param paddedHellos all flows, with ClientHellos padded as Encrypted ClientHello would; null if no label came from one
+ * @param pool every classifier of the model, on all flows
+ * @param shortcuts the reasons to think the score too high, a sentence each
+ */
+public record Evaluation(
+        ConfusionMatrix allFlows,
+        ConfusionMatrix longFlows,
+        @Nullable ConfusionMatrix portOnly,
+        @Nullable ConfusionMatrix paddedHellos,
+        List<Member> pool,
+        Reliability reliability,
+        List<String> shortcuts,
+        LabelCounts labelled) {
+    public static final int LONG_FLOW_PACKETS = 3;
+
+    /** A classifier's score, and the estimated time that it takes for a flow. */
+    public record Member(String name, double costNs, double weightedF1) {}
+
+    /** Judges the flows as serving does. */
+    public static Evaluation of(Model model, LabelledData data, Progress progress) throws IOException {
+        Evaluator evaluator = new Evaluator(model, data.byNames());
+        LabelRuns runs = new LabelRuns(data, evaluator.columns, evaluator);
+        LabelCounts labelled = ExampleCollector.collect(data, evaluator.columns, model.rules(), runs, progress);
+        return evaluator.finish(labelled, runs.cautions(), progress);
+    }
+
+    /** The share of the flows that were labelled unknown. */
+    public double unknownRate() {
+        int unknown = allFlows.labels().indexOf(Model.UNKNOWN);
+        return (double) allFlows.given(unknown) / allFlows.flows();
+    }
+
+    /** Writes one object: the scores of all flows, and within it the rest. */
+    public void writeJson(JsonGenerator json) throws IOException {
+        json.writeStartObject();
+        writeScores(json, allFlows);
+        json.writeNumberField("unlabelled_flows", labelled.flows() - labelled.labelled());
+        json.writeNumberField("unknown_rate", unknownRate());
+        json.writeNumberField("calibration_error", reliability.error());
+        writeScores(json, "flows_of_3_or_more_packets", longFlows);
+        writeScores(json, "padded_hellos", paddedHellos);
+        writeScores(json, "port_only", portOnly);
+        json.writeArrayFieldStart("shortcuts");
+        for (String shortcut : shortcuts) {
+            json.writeString(shortcut);
+        }
+        json.writeEndArray();
+        json.writeEndObject();
+    }
+
+    /** Writes a field that holds the scores; nothing for null. */
+    public static void writeScores(JsonGenerator json, String name, @Nullable ConfusionMatrix matrix)
+            throws IOException {
+        if (matrix != null) {
+            json.writeObjectFieldStart(name);
+            writeScores(json, matrix);
+            json.writeEndObject();
+        }
+    }
+
+    /** Writes the scores as fields of the open object. */
+    public static void writeScores(JsonGenerator json, ConfusionMatrix matrix) throws IOException {
+        json.writeNumberField("flows", matrix.flows());
+        json.writeNumberField("accuracy", matrix.accuracy());
+        json.writeNumberField("weighted_f1", matrix.weightedF1());
+        json.writeNumberField("macro_f1", matrix.macroF1());
+        json.writeNumberField("kappa", matrix.kappa());
+        json.writeFieldName("accuracy_interval");
+        json.writeArray(
+                new double[] {
+                    matrix.accuracyInterval().low(), matrix.accuracyInterval().high()
+                },
+                0,
+                2);
+        json.writeObjectFieldStart("classes");
+        int[] inUse = matrix.labelsInUse();
+        for (int label : inUse) {
+            json.writeObjectFieldStart(matrix.labels().get(label));
+            json.writeNumberField("flows", matrix.flows(label));
+            json.writeNumberField("precision", matrix.precision(label));
+            json.writeNumberField("recall", matrix.recall(label));
+            json.writeNumberField("sensitivity", matrix.recall(label));
+            json.writeNumberField("specificity", matrix.specificity(label));
+            json.writeNumberField("f1", matrix.f1(label));
+            json.writeObjectFieldStart("labelled_as");
+            for (int given : inUse) {
+                if (matrix.count(label, given) > 0) {
+                    json.writeNumberField(matrix.labels().get(given), matrix.count(label, given));
+                }
+            }
+            json.writeEndObject();
+            json.writeEndObject();
+        }
+        json.writeEndObject();
+    }
+}

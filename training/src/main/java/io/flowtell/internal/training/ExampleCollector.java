@@ -1,0 +1,228 @@
+package io.flowtell.internal.training;
+
+import static java.util.Objects.requireNonNull;
+
+import io.flowtell.internal.capture.CaptureFiles;
+import io.flowtell.internal.capture.CaptureInput;
+import io.flowtell.internal.encoder.ClientWindows;
+import io.flowtell.internal.encoder.Feature;
+import io.flowtell.internal.encoder.FeatureEncoder;
+import io.flowtell.internal.encoder.Field;
+import io.flowtell.internal.encoder.Flow;
+import io.flowtell.internal.encoder.FlowBatch;
+import io.flowtell.internal.encoder.FlowListener;
+import io.flowtell.internal.encoder.FlowRules;
+import io.flowtell.internal.encoder.PacketNeeds;
+import io.flowtell.internal.encoder.Statistic;
+import io.flowtell.internal.labels.Evidence;
+import io.flowtell.internal.labels.Label;
+import io.flowtell.internal.labels.Labeller;
+import io.flowtell.internal.netflow.CapturedExport;
+import io.flowtell.internal.netflow.RyuFiles;
+import io.flowtell.internal.pipeline.Pipeline;
+import io.flowtell.internal.pipeline.PipelineSettings;
+import io.flowtell.internal.tables.NfdumpTable;
+import io.flowtell.internal.tables.TableNames;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import org.agrona.CloseHelper;
+import org.agrona.collections.IntArrayList;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gathers labelled flows through the same decoder, flow table and encoder that serve a model. A flow's features wait for the end
+ * of its first record, since its name may come after its verdict.
+ */
+final class ExampleCollector implements FlowListener, AutoCloseable {
+    /** Takes each labelled flow, in no defined order. */
+    interface Receiver {
+        void onFlow(int capture, String label, FlowFacts facts, Values values);
+    }
+
+    static final long WINDOW_BYTES = PipelineSettings.DEFAULT_MEMORY_BYTES / 2;
+
+    private final Labeller labeller;
+    private final Receiver receiver;
+    private final boolean decidesAtEnd;
+    private final int numberColumns;
+    private final FeatureEncoder encoder;
+    private final float[][] encoded;
+    private final StepNumbers numbers;
+    private final @Nullable ClientWindows windows;
+    private final List<@Nullable Values> waiting = new ArrayList<>();
+    private final IntArrayList freeSlots = new IntArrayList();
+    private final Map<Evidence, Long> labelled = new EnumMap<>(Evidence.class);
+    private long flows;
+    private int capture;
+
+    private ExampleCollector(Labeller labeller, List<Feature> columns, Receiver receiver) {
+        this.labeller = labeller;
+        this.receiver = receiver;
+        numberColumns =
+                (int) columns.stream().filter(feature -> !isBit(feature)).count();
+        decidesAtEnd = PacketNeeds.of(columns).decidesAtEnd();
+        encoder = new FeatureEncoder(Feature.ofOneFlow(columns));
+        numbers = new StepNumbers(columns);
+        encoded = new float
+                [Feature.windowLength(columns) == 1
+                        ? columns.size()
+                        : Feature.ofOneFlow(columns).size() + 1][PipelineSettings.DEFAULT_BATCH_SIZE];
+        windows = Feature.windowLength(columns) == 1
+                ? null
+                : new ClientWindows(
+                        numbers.features(), WINDOW_BYTES, (flow, window) -> label(flow, numbers.values(window)));
+    }
+
+    /** The features in the order that {@link Values} has them. */
+    static List<Feature> columns(List<Feature> features) {
+        return features.stream()
+                .distinct()
+                .sorted(Comparator.comparing(ExampleCollector::isBit))
+                .toList();
+    }
+
+    static LabelCounts collect(
+            LabelledData data, List<Feature> columns, FlowRules rules, Receiver receiver, Progress progress)
+            throws IOException {
+        return switch (data) {
+            case LabelledCaptures captures -> replay(captures, columns, rules, receiver, progress);
+            case LabelledTables tables -> tables.collect(columns, receiver, progress);
+            case FoldedData folded -> folded.collect(columns, rules, receiver, progress);
+        };
+    }
+
+    /** Each capture on its own, so that no flow runs from one into the next. */
+    private static LabelCounts replay(
+            LabelledCaptures data, List<Feature> columns, FlowRules rules, Receiver receiver, Progress progress)
+            throws IOException {
+        for (Feature feature : columns) {
+            if (feature.field() == Field.STATISTIC && Statistic.named(feature.statistic()) == null) {
+                throw new TrainingException("captures do not give the feature " + feature.statistic()
+                        + "; only a table with that column does");
+            }
+        }
+        ExampleCollector collector = new ExampleCollector(data.labeller(), columns, receiver);
+        PipelineSettings settings = PipelineSettings.defaults().withWorkers(0);
+        progress.onStage("Reading captures", data.inputs().size());
+        try (collector;
+                Pipeline pipeline = new Pipeline(settings, rules, PacketNeeds.of(columns), () -> collector);
+                CaptureFiles files = new CaptureFiles(progress::onWarning)) {
+            pipeline.tap(data.labeller().tap());
+            for (CaptureInput input : data.inputs()) {
+                if (NfdumpTable.isNfdump(input.path())) {
+                    requireRecordsSuffice(columns, input);
+                    data.labeller().beginCapture(input);
+                    try (NfdumpTable records = new NfdumpTable(List.of(input.path()), progress::onWarning)) {
+                        pipeline.replay(records);
+                    }
+                } else if (TableNames.isJson(input.path()) && (input.named() || RyuFiles.holdsReplies(input.path()))) {
+                    requireRecordsSuffice(columns, input);
+                    data.labeller().beginCapture(input);
+                    try (RyuFiles records = new RyuFiles(List.of(input.path()), progress::onWarning)) {
+                        pipeline.replay(records);
+                    }
+                } else if (files.open(List.of(input))) {
+                    if (data.flowExport()) {
+                        requireRecordsSuffice(columns, input);
+                    }
+                    data.labeller().beginCapture(input);
+                    pipeline.replay(data.flowExport() ? new CapturedExport(files) : files);
+                }
+                collector.capture++;
+                progress.onStep();
+            }
+            pipeline.statistics().warnings().forEach(progress::onWarning);
+        }
+        data.labeller().warnings().forEach(progress::onWarning);
+        if (collector.flows == 0) {
+            throw new TrainingException(
+                    data.flowExport()
+                            ? "the captures hold no usable flow records; for other traffic, leave out --flow-export"
+                            : "the captures hold no flows; check them with tcpdump -r");
+        }
+        if (collector.labelled.isEmpty()) {
+            throw new TrainingException(
+                    data.byNames()
+                            ? "none of the " + collector.flows
+                                    + " flows shows a name; capture whole packets, or put the captures in a folder for each label"
+                            : "none of the " + collector.flows
+                                    + " flows got a label; check the table against the captures");
+        }
+        return new LabelCounts(collector.flows, collector.labelled);
+    }
+
+    private static void requireRecordsSuffice(List<Feature> columns, CaptureInput input) throws TrainingException {
+        Feature missing = PacketNeeds.firstBeyondFlowRecords(columns);
+        if (missing != null) {
+            throw new TrainingException(input.name() + " holds flow records, which do not have " + missing.name()
+                    + "; use --method two-phase, or --features netflow");
+        }
+    }
+
+    /** A flow carries its slot in place of a verdict. */
+    @Override
+    public void onBatch(FlowBatch batch) {
+        encoder.encode(batch, encoded);
+        for (int row = 0; row < batch.size(); row++) {
+            if (windows != null) {
+                numbers.number(encoded, row);
+                windows.add(batch.flow(row), encoded, row);
+                continue;
+            }
+            if (freeSlots.isEmpty()) {
+                freeSlots.addInt(waiting.size());
+                waiting.add(null);
+            }
+            int slot = freeSlots.popInt();
+            waiting.set(slot, Values.of(encoded, row, numberColumns));
+            batch.flow(row).decide(slot & Character.MAX_VALUE, 0, slot >>> Character.SIZE);
+        }
+    }
+
+    @Override
+    public void onRecord(Flow flow) {
+        if (windows != null || (flow.isContinued() && !decidesAtEnd)) {
+            return;
+        }
+        int slot = flow.classifier() << Character.SIZE | flow.label();
+        Values values = requireNonNull(waiting.set(slot, null));
+        freeSlots.addInt(slot);
+        label(flow, values);
+    }
+
+    @Override
+    public void onRecordsBefore(long clockNs) {
+        if (windows != null) {
+            windows.onRecordsBefore(clockNs);
+        }
+    }
+
+    @Override
+    public void onRecordsOver() {
+        if (windows != null) {
+            windows.endCapture();
+        }
+    }
+
+    @Override
+    public void close() {
+        CloseHelper.close(windows);
+    }
+
+    private void label(Flow flow, Values values) {
+        flows++;
+        Label label = labeller.labelOf(flow);
+        if (label != null) {
+            labelled.merge(label.evidence(), 1L, Long::sum);
+            receiver.onFlow(capture, label.name(), FlowFacts.of(flow, label.evidence() == Evidence.TLS), values);
+        }
+    }
+
+    private static boolean isBit(Feature feature) {
+        return feature.field().scope() == Field.Scope.HEADER;
+    }
+}

@@ -1,2 +1,0 @@
-/** Learns models from labelled captures, and measures how well they do. */
-package io.flowtell.training;
