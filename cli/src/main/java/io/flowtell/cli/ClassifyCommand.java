@@ -57,6 +57,9 @@ final class ClassifyCommand implements Callable<Integer> {
     private LiveRun options;
 
     @Mixin
+    private SplitOption split;
+
+    @Mixin
     private InterfaceOptions interfaces;
 
     @Mixin
@@ -80,6 +83,9 @@ final class ClassifyCommand implements Callable<Integer> {
         try (LearnOptions _ = learn) {
             if (export.inCaptures && (interfaces.isGiven() || pace.isGiven())) {
                 throw new IllegalArgumentException("--flow-export replays files; to collect live, use --listen");
+            }
+            if (namesUrl() || export.listens() || export.inCaptures || interfaces.isGiven() || pace.isGiven()) {
+                split.refuseWithoutCaptures();
             }
             checkSequences();
             if (interval != null && !namesUrl()) {
@@ -190,6 +196,7 @@ final class ClassifyCommand implements Callable<Integer> {
         }
         if (kind != SourceKind.CAPTURES || export.inCaptures) {
             learn.refuseWithoutPackets();
+            split.refuseWithoutCaptures();
         }
         if (kind != SourceKind.CAPTURES && export.inCaptures) {
             throw new IllegalArgumentException(
@@ -197,9 +204,10 @@ final class ClassifyCommand implements Callable<Integer> {
                             ? "--flow-export is for captures; leave it out for JSON"
                             : FlowExportOptions.NOT_FOR_TABLES);
         }
-        if (kind == SourceKind.FEATURE_TABLES && options.rows.isRemote()) {
+        if (kind == SourceKind.FEATURE_TABLES
+                && (options.rows.isRemote() || (format != null && format.isOfEndedFlows()))) {
             throw new IllegalArgumentException(
-                    "the rows of a table of features are no flows to export; write them to a file");
+                    "the rows of a table of features are no flows to export; write them to a file as CSV or JSON Lines");
         }
         if (pace.isGiven()) {
             LiveLog log = new LiveLog();
@@ -216,6 +224,6 @@ final class ClassifyCommand implements Callable<Integer> {
                     "--metrics and --state need a live run; add -i, --listen, --speed or --rate");
         }
 
-        new FileRun(options, learn, sources, rowOrder, terminal).run(kind, export.inCaptures, format);
+        new FileRun(options, learn, split, sources, rowOrder, terminal).run(kind, export.inCaptures, format);
     }
 }

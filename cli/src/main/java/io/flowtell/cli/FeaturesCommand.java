@@ -9,6 +9,7 @@ import io.flowtell.internal.netflow.CapturedExport;
 import io.flowtell.internal.pipeline.NprintExport;
 import io.flowtell.internal.pipeline.PipelineSettings;
 import io.flowtell.internal.pipeline.StatisticsExport;
+import io.flowtell.internal.training.ExampleExport;
 import io.flowtell.internal.training.LabelledCaptures;
 import io.flowtell.internal.training.Progress;
 import java.io.IOException;
@@ -28,6 +29,7 @@ import picocli.CommandLine.Spec;
 @Command(name = "features", description = "Write features of captures as CSV, for other tools.", sortOptions = false)
 final class FeaturesCommand implements Callable<Integer> {
     enum Set {
+        DEFAULT,
         NPRINT,
         NETFLOW,
         CIC
@@ -38,11 +40,26 @@ final class FeaturesCommand implements Callable<Integer> {
 
     @Option(
             names = "--set",
-            paramLabel = "nprint|netflow|cic",
-            required = true,
+            paramLabel = "default|nprint|netflow|cic",
             description =
-                    "nprint: every header bit of every packet, in nPrint's columns. netflow: bytes, packets, rates and duration of each flow's two directions. cic: CICFlowMeter's 84 columns for each flow. Flows in label folders get their label.")
-    Set set;
+                    "default: what a default model reads of each flow, and its label. nprint: every header bit of every packet, in nPrint's columns. netflow: bytes, packets, rates and duration of each flow's two directions. cic: CICFlowMeter's 84 columns for each flow. Flows in label folders get their label.")
+    Set set = Set.DEFAULT;
+
+    @Option(
+            names = "--features",
+            paramLabel = "acdc|FIELD",
+            split = ",",
+            description = "For the default set: these fields instead, as in train.")
+    private @Nullable List<String> fields;
+
+    @Option(
+            names = "--packets",
+            paramLabel = "N",
+            description = "For the default set: read this many packets of a flow (default: 3).")
+    private @Nullable Integer packets;
+
+    @Mixin
+    private LabelSource labels;
 
     @Option(
             names = {"-o", "--output"},
@@ -78,6 +95,16 @@ final class FeaturesCommand implements Callable<Integer> {
                     spec.commandLine(),
                     "flow records give only --set netflow; choose that, or leave out --flow-export");
         }
+        AskedFeatures asked = new AskedFeatures(fields, packets);
+        if (set == Set.DEFAULT) {
+            writeExamples(asked);
+            return 0;
+        }
+        if (asked.isGiven() || labels.isGiven()) {
+            throw new ParameterException(
+                    spec.commandLine(),
+                    "--features, --packets, --label-by and --rules are for the default set; leave out --set");
+        }
         Sources sources = new Sources(paths, terminal);
         stats.check(new OutputChecks(sources.inputs, null), outputFile);
         Labeller folders = set == Set.NPRINT ? null : labelFolders();
@@ -98,6 +125,33 @@ final class FeaturesCommand implements Callable<Integer> {
             }
         }
         return 0;
+    }
+
+    private void writeExamples(AskedFeatures asked) throws IOException {
+        Sources.refuseUrls(paths);
+        Progress warnings = new Progress() {
+            @Override
+            public void onWarning(String message) {
+                terminal.say(message);
+            }
+        };
+        if (!(labels.find(paths, false, warnings) instanceof LabelledCaptures captures)) {
+            throw new ParameterException(spec.commandLine(), "a table holds its features already; name captures");
+        }
+        stats.check(labels.checks(captures.inputs(), null), outputFile);
+        try (Output output = new Output(outputFile, terminal)) {
+            stats.report(
+                    ExampleExport.write(
+                            captures,
+                            asked.candidates(captures).getFirst(),
+                            decoding.rules(),
+                            memory.applyTo(PipelineSettings.defaults()),
+                            output,
+                            warnings),
+                    terminal);
+        } catch (IllegalArgumentException e) {
+            throw new ParameterException(spec.commandLine(), e.getMessage(), e);
+        }
     }
 
     /** Null unless the sources are folders of label folders. Captures beside those are written without a label. */

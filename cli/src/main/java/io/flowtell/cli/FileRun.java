@@ -1,14 +1,16 @@
 package io.flowtell.cli;
 
+import io.flowtell.InternalAccess;
+import io.flowtell.SourcePipeline;
 import io.flowtell.internal.capture.PacketSource;
 import io.flowtell.internal.encoder.PacketNeeds;
 import io.flowtell.internal.inference.Model;
 import io.flowtell.internal.learning.NameTutor;
 import io.flowtell.internal.netflow.CapturedExport;
 import io.flowtell.internal.netflow.RyuFiles;
+import io.flowtell.internal.pipeline.Attachment;
 import io.flowtell.internal.pipeline.LabelTotals;
 import io.flowtell.internal.pipeline.Pipeline;
-import io.flowtell.internal.pipeline.PipelineSettings;
 import io.flowtell.internal.pipeline.RemoteOutput;
 import io.flowtell.internal.pipeline.VerdictFormat;
 import io.flowtell.internal.pipeline.VerdictNames;
@@ -31,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 final class FileRun {
     private final LiveRun options;
     private final LearnOptions learn;
+    private final SplitOption split;
     private final Sources sources;
     private final boolean rowOrder;
     private final Terminal terminal;
@@ -47,10 +50,17 @@ final class FileRun {
             @Nullable NameTutor tutor) {}
 
     /** @param rowOrder see {@link SequenceRows} */
-    FileRun(LiveRun options, LearnOptions learn, Sources sources, boolean rowOrder, Terminal terminal) {
+    FileRun(
+            LiveRun options,
+            LearnOptions learn,
+            SplitOption split,
+            Sources sources,
+            boolean rowOrder,
+            Terminal terminal) {
         this.rowOrder = rowOrder;
         this.options = options;
         this.learn = learn;
+        this.split = split;
         this.sources = sources;
         this.terminal = terminal;
     }
@@ -62,7 +72,8 @@ final class FileRun {
                     "a replay uses the best classifier, whatever the objective, latency or profile; add --speed or --rate");
         }
         try (PacketSource files = open(kind, flowExport);
-                SaveUnknownOption _ = options.unknown) {
+                SaveUnknownOption _ = options.unknown;
+                split) {
             Model loaded = options.serving.load(notes::add);
             if (flowExport || kind == SourceKind.NFDUMP || kind == SourceKind.CONTROLLER) {
                 FlowExportOptions.check(loaded);
@@ -151,34 +162,57 @@ final class FileRun {
         Model model = parts.model;
         Supplier<VerdictSink> sinks = parts.reports.beside(output, parts.names);
         PacketSource files = parts.files;
-        PipelineSettings settings = options.serving.applyTo(PipelineSettings.defaults());
+
         if (files == null) {
             if (model.readsWindows() && !rowOrder) {
                 checkClientsAndTimes();
             }
             Replay rows = new Replay.OfRows(new TableReplay(
-                    model, sources.files, rowOrder, settings.memoryBytes(), sinks.get(), terminal::say));
+                    model, sources.files, rowOrder, options.serving.memoryBytes(), sinks.get(), terminal::say));
             notes.forEach(terminal::say);
             return rows;
         }
-        NameTutor tutor = parts.tutor;
-        PacketNeeds reserve = tutor == null ? new PacketNeeds(0, 0) : tutor.needs();
+        return startOnPackets(parts, files, sinks);
+    }
 
-        Pipeline pipeline = options.unknown.classifying(
-                model.rules(),
+    private Replay startOnPackets(Parts parts, PacketSource files, Supplier<VerdictSink> sinks) throws IOException {
+        Model model = parts.model;
+        NameTutor tutor = parts.tutor;
+        List<Attachment> attachments = new ArrayList<>();
+        split.addTo(attachments, model, parts.names, terminal);
+        options.unknown.addTo(attachments, model.rules(), parts.names, terminal);
+        SourcePipeline opened = InternalAccess.open(
+                options.serving.using(model),
+                files,
                 parts.names,
-                sinks,
-                all -> Pipeline.classifying(model, parts.names, reserve, settings, all),
-                terminal);
+                tutor == null ? new PacketNeeds(0, 0) : tutor.needs(),
+                () -> beside(sinks.get(), attachments));
+        Pipeline pipeline = InternalAccess.inside(opened);
+        try {
+            for (Attachment attachment : attachments) {
+                attachment.attach(pipeline);
+            }
+        } catch (IOException e) {
+            opened.close();
+            throw e;
+        }
         if (!pipeline.classifier().equals(model.best().name())) {
             notes.add("the memory has no room for " + model.best().name() + "; using " + pipeline.classifier());
         }
         notes.forEach(terminal::say);
-        Replay packets = new Replay.OfPackets(pipeline, files);
+        Replay packets = new Replay.OfPackets(opened, files, split.isGiven());
         if (tutor == null) {
             return packets;
         }
         tutor.teach(pipeline);
         return new Replay.Learning(packets, tutor);
+    }
+
+    private static VerdictSink beside(VerdictSink sink, List<Attachment> attachments) {
+        List<VerdictSink> all = new ArrayList<>(List.of(sink));
+        for (Attachment attachment : attachments) {
+            all.add(attachment.newSink());
+        }
+        return VerdictSink.all(all);
     }
 }

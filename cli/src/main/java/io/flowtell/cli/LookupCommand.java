@@ -3,7 +3,7 @@ package io.flowtell.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.flowtell.internal.capture.IpProtocol;
-import io.flowtell.internal.pipeline.VerdictFormat;
+import io.flowtell.internal.pipeline.RowSyntax;
 import io.flowtell.internal.state.Endpoint;
 import io.flowtell.internal.state.Lookup;
 import java.io.BufferedWriter;
@@ -49,7 +49,7 @@ final class LookupCommand implements Callable<Integer> {
     private @Nullable String protocolName;
 
     @Option(names = "--format", paramLabel = "csv|jsonl", description = "The format of the rows (default: csv).")
-    private VerdictFormat format = VerdictFormat.CSV;
+    private RowSyntax format = RowSyntax.CSV;
 
     private final Terminal terminal;
 

@@ -1,9 +1,13 @@
 package io.flowtell.cli;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.flowtell.internal.capture.IpProtocol;
-import io.flowtell.internal.pipeline.VerdictFormat;
+import io.flowtell.internal.pipeline.CommunityId;
+import io.flowtell.internal.pipeline.RowSyntax;
+import io.flowtell.internal.state.Endpoint;
 import io.flowtell.internal.state.StoredVerdict;
 import java.io.IOException;
 import java.io.Writer;
@@ -31,18 +35,19 @@ final class LookupRows {
     private static final DateTimeFormatter TIME =
             new DateTimeFormatterBuilder().appendInstant(6).toFormatter(Locale.ROOT);
 
-    /** Text is quoted by {@link VerdictFormat#text}, which also guards against what spreadsheets make of it. */
+    /** Text is quoted by {@link RowSyntax#text}, which also guards against what spreadsheets make of it. */
     private static final CSVFormat CSV =
             CSVFormat.DEFAULT.builder().setQuote(null).setRecordSeparator('\n').get();
 
     private final JsonFactory jsonFactory = new JsonFactory()
             .disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET)
             .disable(JsonGenerator.Feature.FLUSH_PASSED_TO_STREAM);
-    private final VerdictFormat format;
+    private final CommunityId communityId = new CommunityId();
+    private final RowSyntax format;
     private final Writer out;
     private boolean empty = true;
 
-    LookupRows(VerdictFormat format, Writer out) {
+    LookupRows(RowSyntax format, Writer out) {
         this.format = format;
         this.out = out;
     }
@@ -64,12 +69,24 @@ final class LookupRows {
                 verdict.classifier(),
                 verdict.open(),
                 TIME.format(verdict.confirmed()));
-        if (format == VerdictFormat.CSV) {
+        if (format == RowSyntax.CSV) {
             writeCsv(values);
         } else {
-            writeJson(values);
+            writeJson(values, communityIdOf(verdict));
         }
         empty = false;
+    }
+
+    /** A state file keeps no selectors of ICMP or SCTP. */
+    private String communityIdOf(StoredVerdict verdict) {
+        boolean ipv6 = verdict.clientAddress().contains(":");
+        Endpoint client = Endpoint.parse(verdict.clientAddress());
+        Endpoint server = Endpoint.parse(verdict.serverAddress());
+        int ports = verdict.clientPort() << Character.SIZE | verdict.serverPort();
+        return new String(
+                communityId.of(
+                        ipv6, client.high(), client.low(), server.high(), server.low(), verdict.protocol(), ports),
+                US_ASCII);
     }
 
     private void writeCsv(List<Object> values) throws IOException {
@@ -83,12 +100,13 @@ final class LookupRows {
                         .toArray());
     }
 
-    private void writeJson(List<Object> values) throws IOException {
+    private void writeJson(List<Object> values, String id) throws IOException {
         try (JsonGenerator json = jsonFactory.createGenerator(out)) {
             json.writeStartObject();
             for (int i = 0; i < values.size(); i++) {
                 json.writeObjectField(COLUMNS.get(i), values.get(i));
             }
+            json.writeStringField("community_id", id);
             json.writeEndObject();
         }
         out.write('\n');

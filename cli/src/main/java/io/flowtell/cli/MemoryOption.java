@@ -15,4 +15,8 @@ final class MemoryOption {
     PipelineSettings applyTo(PipelineSettings settings) {
         return settings.withMemoryBytes(memoryBytes);
     }
+
+    long bytes() {
+        return memoryBytes;
+    }
 }

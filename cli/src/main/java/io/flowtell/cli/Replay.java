@@ -1,20 +1,22 @@
 package io.flowtell.cli;
 
-import io.flowtell.internal.capture.PacketHandler;
+import io.flowtell.InternalAccess;
+import io.flowtell.SourcePipeline;
 import io.flowtell.internal.capture.PacketSource;
 import io.flowtell.internal.learning.NameTutor;
-import io.flowtell.internal.pipeline.Pipeline;
 import io.flowtell.internal.pipeline.Statistics;
 import io.flowtell.internal.tables.NfdumpTable;
 import io.flowtell.internal.tables.TableReplay;
 import java.io.Closeable;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 
 /** Files, ready to be classified as fast as they can be read. */
 interface Replay extends Closeable {
-    /** The check, if there is one, runs between batches, and may throw to stop the reading. */
-    void run(Sources.@Nullable Reading check) throws IOException;
+    /** False if it was stopped before the end. */
+    boolean run() throws IOException;
+
+    /** Any thread may call it. */
+    void stop();
 
     Statistics statistics();
 
@@ -24,53 +26,49 @@ interface Replay extends Closeable {
     }
 
     /** The source stays the caller's to close. */
-    record OfPackets(Pipeline pipeline, PacketSource source) implements Replay {
+    record OfPackets(SourcePipeline pipeline, PacketSource source, boolean losesWorkIfKilled) implements Replay {
         @Override
-        public void run(Sources.@Nullable Reading check) throws IOException {
-            pipeline.replay(check == null ? source : new Checked(source, check));
+        public boolean run() throws IOException {
+            return pipeline.run();
+        }
+
+        @Override
+        public void stop() {
+            pipeline.stop();
         }
 
         @Override
         public Statistics statistics() {
-            return source instanceof NfdumpTable table
-                    ? pipeline.statistics().withTable(table.oddities())
-                    : pipeline.statistics();
+            Statistics statistics = InternalAccess.inside(pipeline).statistics();
+            return source instanceof NfdumpTable table ? statistics.withTable(table.oddities()) : statistics;
         }
 
         @Override
-        public void close() {
+        public void close() throws IOException {
             pipeline.close();
-        }
-
-        private record Checked(PacketSource source, Sources.Reading check) implements PacketSource {
-            @Override
-            public int poll(PacketHandler handler) throws IOException {
-                check.run();
-                return source.poll(handler);
-            }
-
-            @Override
-            public void close() throws IOException {
-                source.close();
-            }
         }
     }
 
     /** Closing the tutor stays the caller's job. */
     record Learning(Replay packets, NameTutor tutor) implements Replay {
         @Override
-        public void run(Sources.@Nullable Reading check) throws IOException {
+        public boolean run() throws IOException {
             tutor.start();
             try {
-                packets.run(check);
+                return packets.run();
             } finally {
                 tutor.finish();
             }
         }
 
         @Override
+        public void stop() {
+            packets.stop();
+        }
+
+        @Override
         public boolean losesWorkIfKilled() {
-            return tutor.keepsCheckpoint();
+            return tutor.keepsCheckpoint() || packets.losesWorkIfKilled();
         }
 
         @Override
@@ -86,8 +84,13 @@ interface Replay extends Closeable {
 
     record OfRows(TableReplay tables) implements Replay {
         @Override
-        public void run(Sources.@Nullable Reading check) throws IOException {
-            tables.replay(check == null ? () -> {} : check::run);
+        public boolean run() throws IOException {
+            return tables.replay();
+        }
+
+        @Override
+        public void stop() {
+            tables.stop();
         }
 
         @Override

@@ -3,7 +3,6 @@ package io.flowtell.cli;
 import io.flowtell.internal.inference.Model;
 import io.flowtell.internal.pipeline.RemoteOutput;
 import io.flowtell.internal.pipeline.VerdictFormat;
-import io.flowtell.internal.pipeline.VerdictOutput;
 import io.flowtell.internal.service.RotatingFile;
 import io.flowtell.internal.service.RowDestination;
 import io.flowtell.internal.service.ServiceSettings;
@@ -22,10 +21,14 @@ final class RowOptions {
     @Option(
             names = {"-o", "--output"},
             paramLabel = "FILE|URL",
-            description = "Write the rows here; .csv or .jsonl chooses the format. " + RemoteOutputs.DESCRIPTION)
+            description =
+                    "Write the rows here; .csv, .jsonl or .log (Zeek) chooses the format. " + RemoteOutputs.DESCRIPTION)
     private @Nullable String output;
 
-    @Option(names = "--format", paramLabel = "csv|jsonl", description = "The format of the rows.")
+    @Option(
+            names = "--format",
+            paramLabel = "csv|jsonl|zeek|eve",
+            description = "The format of the rows; zeek and eve are of ended flows.")
     private @Nullable VerdictFormat format;
 
     @Option(names = "--at-end", description = "Write a row when its flow ends, with duration, packets and bytes.")
@@ -72,6 +75,9 @@ final class RowOptions {
         }
         Path file = path();
         String name = file.toString().toLowerCase(Locale.ROOT);
+        if (name.endsWith(".log")) {
+            return VerdictFormat.ZEEK;
+        }
         if (name.endsWith(".jsonl") || name.endsWith(".ndjson") || name.endsWith(".json")) {
             return VerdictFormat.JSONL;
         }
@@ -88,8 +94,7 @@ final class RowOptions {
         if (chosen == null) {
             return null;
         }
-        String header =
-                VerdictOutput.header(chosen, atEnd, !model.best().flowClasses().isEmpty());
+        String header = chosen.header(atEnd, !model.best().flowClasses().isEmpty());
         boolean plainFile = !path().equals(Output.STANDARD)
                 && !path().toString().matches("/dev/std.*|/dev/fd/.*|/proc/.*")
                 && (Files.isRegularFile(path()) || !Files.exists(path(), LinkOption.NOFOLLOW_LINKS));

@@ -11,7 +11,6 @@ import io.flowtell.internal.service.ServiceSettings;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -58,14 +57,17 @@ final class RunReports {
     /** Replays, and writes the page of what was read, even if a capture is damaged or a signal stops the reading. */
     void replay(Replay replay) throws IOException {
         if (!html.isGiven() && !replay.losesWorkIfKilled()) {
-            replay.run(null);
+            replay.run();
             printUnknown();
             return;
         }
-        StopRequest request = new StopRequest(new AtomicBoolean());
-        try (Signals _ = new Signals().onStop(() -> request.stopped.set(true))) {
+
+        try (Signals _ = new Signals().onStop(replay::stop)) {
             try {
-                replay.run(request::check);
+                if (!replay.run()) {
+                    throw new CaptureException(
+                            "a signal stopped the reading; the results cover only the packets before it");
+                }
             } catch (CaptureException e) {
                 write(replay.statistics(), e);
                 throw e;
@@ -103,15 +105,5 @@ final class RunReports {
     private Supplier<VerdictSink> beginPage(VerdictNames names) {
         report = new TrafficReport(names);
         return report::newSink;
-    }
-
-    private record StopRequest(AtomicBoolean stopped) {
-
-        void check() throws CaptureException {
-            if (stopped.get()) {
-                throw new CaptureException(
-                        "a signal stopped the reading; the results cover only the packets before it");
-            }
-        }
     }
 }

@@ -1,19 +1,17 @@
 package io.flowtell.cli;
 
 import io.flowtell.internal.encoder.FlowRules;
-import io.flowtell.internal.pipeline.Pipeline;
+import io.flowtell.internal.pipeline.Attachment;
 import io.flowtell.internal.pipeline.UnknownCapture;
 import io.flowtell.internal.pipeline.VerdictNames;
-import io.flowtell.internal.pipeline.VerdictSink;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.function.Function;
-import java.util.function.Supplier;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** Saving the first packets of unknown flows. For a replay it owns the file, from {@link #classifying} to {@link #close}. */
+/** Saving the first packets of unknown flows. For a replay it owns the file, from {@link #addTo} to {@link #close}. */
 final class SaveUnknownOption implements Closeable {
     @Option(
             names = "--save-unknown",
@@ -48,25 +46,11 @@ final class SaveUnknownOption implements Closeable {
         }
     }
 
-    /** Makes a pipeline with these sinks, which saves if it is asked to. */
-    Pipeline classifying(
-            FlowRules rules,
-            VerdictNames names,
-            Supplier<VerdictSink> sinks,
-            Function<Supplier<VerdictSink>, Pipeline> pipelineFor,
-            Terminal terminal)
-            throws IOException {
-        if (file == null) {
-            return pipelineFor.apply(sinks);
-        }
-        capture = new UnknownCapture(file, rules, names, 1, terminal::say);
-        Pipeline pipeline = capture.replaying(sinks, pipelineFor);
-        try {
-            capture.start();
-            return pipeline;
-        } catch (IOException e) {
-            pipeline.close();
-            throw e;
+    /** Adds what a replay needs in order to save, if it is asked to. */
+    void addTo(List<Attachment> attachments, FlowRules rules, VerdictNames names, Terminal terminal) {
+        if (file != null) {
+            capture = new UnknownCapture(file, rules, names, 1, terminal::say);
+            attachments.add(capture.replaying());
         }
     }
 

@@ -1,5 +1,7 @@
 package io.flowtell.cli;
 
+import io.flowtell.Flowtell;
+import io.flowtell.InternalAccess;
 import io.flowtell.internal.inference.Model;
 import io.flowtell.internal.inference.ModelFile;
 import io.flowtell.internal.pipeline.PipelineSettings;
@@ -89,6 +91,16 @@ final class ServingOptions {
 
     PipelineSettings applyTo(PipelineSettings defaults) {
         return memory.applyTo(defaults).withWorkers(workers == null ? defaults.workers() : workers);
+    }
+
+    /** For a replay. */
+    Flowtell using(Model model) {
+        Flowtell flowtell = Flowtell.using(InternalAccess.publish(model)).memoryBytes(memory.bytes());
+        return workers == null ? flowtell : flowtell.workers(workers);
+    }
+
+    long memoryBytes() {
+        return memory.bytes();
     }
 
     /** For a replay. */

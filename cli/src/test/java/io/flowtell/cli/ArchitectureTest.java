@@ -3,8 +3,11 @@ package io.flowtell.cli;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.io.Externalizable;
@@ -13,6 +16,7 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutput;
 import java.io.ObjectOutputStream;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -38,6 +42,7 @@ class ArchitectureTest {
                     "cli",
                     "torch")
             .map(module -> (module.equals("cli") ? "io.flowtell." : "io.flowtell.internal.") + module + "..")
+            .flatMap(name -> name.contains(".pipeline.") ? Stream.of(name, "io.flowtell") : Stream.of(name))
             .toArray(String[]::new);
 
     private static final JavaClasses MAIN = new ClassFileImporter()
@@ -57,6 +62,22 @@ class ArchitectureTest {
                     .resideInAnyPackage(Arrays.copyOfRange(MODULES, i + 1, MODULES.length))
                     .check(MAIN);
         }
+    }
+
+    @Test
+    void theApiShowsNoInternalType() {
+        List<JavaClass> api = MAIN.getPackage("io.flowtell").getClasses().stream()
+                .filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC)
+                        && !type.getSimpleName().equals("InternalAccess"))
+                .toList();
+
+        assertThat(api).hasSizeGreaterThan(5);
+        assertThat(api.stream()
+                        .flatMap(type -> type.getMembers().stream())
+                        .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC))
+                        .flatMap(member -> member.getAllInvolvedRawTypes().stream()))
+                .noneMatch(type -> type.getPackageName().contains("internal")
+                        || type.getPackageName().contains("agrona"));
     }
 
     @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flowtell.internal.capture.Captures;
 import io.flowtell.internal.capture.Conversation;
+import io.flowtell.internal.capture.TestData;
 import io.flowtell.internal.capture.Traffic;
 import java.io.IOException;
 import java.io.InputStream;
@@ -62,6 +63,50 @@ class FeaturesCommandTest {
                         .out())
                 .contains("rx_duration\n")
                 .endsWith(",128,0\n");
+    }
+
+    @Test
+    void writesTheDefaultSetWithLabels() throws IOException {
+        query(folder.resolve("=dns, plain"));
+        query(folder.resolve("web"));
+        String row = "2023-11-14T22:13:20.000000Z,192.0.2.1,40000,192.0.2.2,53,17,17,0,20,-100,21,";
+
+        assertThat(flowtell("features", folder).succeeded().out().lines())
+                .containsExactly(
+                        "ts,src_ip,src_port,dst_ip,dst_port,protocol,proto,partial,size_0,size_1,size_2,label",
+                        row + "\"'=dns, plain\"",
+                        row + "web");
+        assertThat(flowtell("features", folder.resolve("web"), "--features", "size,udp_len", "--packets", "1")
+                        .succeeded()
+                        .out())
+                .contains(",size_0,pkt_0_udp_len_0,")
+                .endsWith(",20,0,0,0,0,0,0,0,0,0,0,0,1,1,1,0,0,\n");
+    }
+
+    @Test
+    void theDefaultSetIsLabelledByNamesAndTrainsAsATable() throws IOException {
+        Path table = folder.resolve("flows.csv");
+        flowtell("features", TestData.testdata("names/first.pcap"), "-o", table).succeeded();
+
+        assertThat(Files.readAllLines(table).stream()
+                        .skip(1)
+                        .map(line -> line.substring(line.lastIndexOf(',') + 1))
+                        .distinct())
+                .hasSizeGreaterThan(5);
+        flowtell("train", table, "--method", "two-phase", "-o", folder.resolve("model"))
+                .succeeded();
+    }
+
+    @Test
+    void aRefusalLeavesTheOutputAlone() throws IOException {
+        Path table = Files.writeString(folder.resolve("flows.csv"), "older");
+        Path text = Files.writeString(folder.resolve("notes.pcap"), "no capture, only some text");
+
+        flowtell("features", text, "-o", table).failed(1, "not a pcap");
+        flowtell("features", query(folder), "--features", "sise", "-o", table).failed(2, "sise");
+        flowtell("features", query(folder), "--set", "cic", "--packets", "3", "-o", table)
+                .failed(2, "default set");
+        assertThat(table).hasContent("older");
     }
 
     @Test

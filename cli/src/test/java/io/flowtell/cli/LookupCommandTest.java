@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.flowtell.internal.pipeline.VerdictFormat;
-import io.flowtell.internal.pipeline.VerdictOutput;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -38,7 +37,8 @@ class LookupCommandTest {
     @Test
     void csvHasTheColumnsOfVerdictRowsAndInertLabels() {
         assertThat(lookup("192.0.2.3").out())
-                .startsWith(VerdictOutput.header(VerdictFormat.CSV, false, false)
+                .startsWith(VerdictFormat.CSV
+                                .header(false, false)
                                 .replace("packets,", "")
                                 .replace("\n", ",open,confirmed\n")
                         + "2023-11-14T22:13:20.000000Z,192.0.2.1,40000,192.0.2.3,53,udp,\"'=a;\"\"b\"\"\",0.167,")

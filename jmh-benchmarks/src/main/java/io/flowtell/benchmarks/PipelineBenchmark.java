@@ -76,7 +76,7 @@ public class PipelineBenchmark extends Suite {
             Model loaded = model.equals(STARTER) ? ModelFile.starter() : ModelFile.read(Path.of(model));
             PipelineSettings settings = PipelineSettings.defaults().withWorkers(workers);
             try (Pipeline pipeline = Pipeline.classifying(loaded, settings, new DiscardedRows(loaded)::newSink)) {
-                pipeline.replay(source);
+                pipeline.run(source);
                 return pipeline.statistics();
             }
         }

@@ -104,7 +104,7 @@ final class RecordedFlows {
         Trial trial = new Trial(List.copyOf(flows), model);
         PipelineSettings settings = PipelineSettings.defaults().withWorkers(0).withMemoryBytes(TRIAL_MEMORY_BYTES);
         try (Pipeline pipeline = Pipeline.classifying(model, settings, () -> trial)) {
-            pipeline.replay(trial);
+            pipeline.run(trial);
         }
         flows.clear();
         flows.addAll(trial.labelled);

@@ -101,6 +101,12 @@ public final class CaptureFiles implements PacketSource {
         }
     }
 
+    /** Closes it for good, and frees its buffer. */
+    public void free() throws IOException {
+        close();
+        window.free();
+    }
+
     private int pollFirstPacket(CaptureReader current) throws IOException {
         long previousNs = frame.timestampNs();
         if (!current.next(frame)) {

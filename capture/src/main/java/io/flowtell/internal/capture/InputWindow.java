@@ -3,6 +3,7 @@ package io.flowtell.internal.capture;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ReadableByteChannel;
+import org.agrona.BufferUtil;
 import org.agrona.concurrent.UnsafeBuffer;
 
 /** A sliding window over an input, in which readers parse records in place. One window serves many inputs in turn. */
@@ -90,5 +91,11 @@ final class InputWindow {
             limit += read;
         }
         return true;
+    }
+
+    /** Gives the memory back now, and not at some later collection. Nothing may use the window afterwards. */
+    void free() {
+        buffer.wrap(0, 0);
+        BufferUtil.free(bytes);
     }
 }

@@ -6,6 +6,7 @@ public final class IpProtocol {
     public static final int TCP = 6;
     public static final int UDP = 17;
     public static final int ICMPV6 = 58;
+    public static final int SCTP = 132;
 
     static final int HOP_BY_HOP = 0;
     static final int ROUTING = 43;
@@ -30,7 +31,7 @@ public final class IpProtocol {
             case 89 -> "ospf";
             case 103 -> "pim";
             case 112 -> "vrrp";
-            case 132 -> "sctp";
+            case SCTP -> "sctp";
             default -> Integer.toString(protocol);
         };
     }

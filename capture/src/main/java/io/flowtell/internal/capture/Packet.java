@@ -157,6 +157,8 @@ public final class Packet {
     /**
      * What a mirrored copy shares with its original, and other packets of the flow rarely do. For TCP the sequence
      * number in the high half and the acknowledgement in the low; otherwise a digest, 0 if there was nothing to digest.
+     * For ICMP and SCTP the high half is the <em>selectors</em>, which other tools count as part of a flow's name: SCTP's source and
+     * destination port, or {@link Icmp}'s type and code, with an echo reply standing as its request. They are 0 if not captured.
      */
     public long identity() {
         return identity;

@@ -132,12 +132,20 @@ final class TransportDecoder {
         int offset = packet.transportOffset;
         packet.payloadLength = length;
         packet.identity = digest(frame, packet, 0, offset, offset + captured);
-        if (packet.protocol == IpProtocol.ICMP || packet.protocol == IpProtocol.ICMPV6) {
+        if (Icmp.is(packet.protocol)) {
             int echoReply = packet.protocol == IpProtocol.ICMP ? ICMP_ECHO_REPLY : ICMPV6_ECHO_REPLY;
             packet.transportCaptured = Math.min(captured, ICMP_HEADER_BYTES);
             packet.payloadLength = Math.max(0, length - ICMP_HEADER_BYTES);
             packet.reply = captured > 0 && frame.u8(offset) == echoReply;
+            int type = packet.reply ? Icmp.partner(packet.protocol, echoReply) : captured < 2 ? 0 : frame.u8(offset);
+            putSelectors(packet, captured < 2 ? 0 : Icmp.selectors(type, frame.u8(offset + 1)));
+        } else if (packet.protocol == IpProtocol.SCTP) {
+            putSelectors(packet, captured < PORTS_BYTES ? 0 : frame.i32(offset));
         }
+    }
+
+    private static void putSelectors(Packet packet, int selectors) {
+        packet.identity = (long) selectors << 32 | Integer.toUnsignedLong(Long.hashCode(packet.identity));
     }
 
     /** The id and checksum alone would not do: senders leave the one at 0 and the other to the network card. */

@@ -12,7 +12,9 @@ import static org.agrona.UnsafeApi.putInt;
 import static org.agrona.UnsafeApi.putLong;
 
 import io.flowtell.internal.capture.FlowRecord;
+import io.flowtell.internal.capture.Icmp;
 import io.flowtell.internal.capture.IpProtocol;
+import io.flowtell.internal.capture.Packet;
 import io.flowtell.internal.ringbuffer.ExportedRecord;
 import io.flowtell.internal.ringbuffer.FlowKey;
 import io.flowtell.internal.ringbuffer.HeaderRecord;
@@ -25,7 +27,8 @@ import io.flowtell.internal.ringbuffer.HeaderRecord;
  *  0 {@link Slab} link   4 hash   8 {@link FlowKey}   48 clock at the last packet   56 stage (1)   57 marks (1)
  * 58 packets at the decision (2)   60 slot
  * 64 packets and bytes from side 0   80 from side 1   96 first timestamp   104 last timestamp
- * 112 label (2)   114 classifier (2)   116 confidence   120 the client's first sequence number   124 clock at the record's start, coarse
+ * 112 label (2)   114 classifier (2)   116 confidence   120 the client's first sequence number, or the selectors
+ * 124 clock at the record's start, coarse; once that is over, its {@link Ending}
  * </pre>
  */
 public final class Flow {
@@ -118,6 +121,27 @@ public final class Flow {
 
     public int protocol() {
         return FlowKey.protocol(key(address));
+    }
+
+    /** See {@link Packet#segment}; only the bits that tell flows apart. */
+    public int segment() {
+        return FlowKey.segment(key(address));
+    }
+
+    /**
+     * The client's port in the high half and the server's in the low, for TCP and UDP; for ICMP and SCTP, the first packet's selectors
+     * (see {@link Packet#identity}). Otherwise, and for an exporter's record of ICMP or SCTP, 0.
+     */
+    public int selectors() {
+        if (Icmp.is(protocol()) || protocol() == IpProtocol.SCTP) {
+            return (openingSequence() & ~Pairing.NOTE_BITS) == 0 ? 0 : openingSequence();
+        }
+        return port(client()) << Character.SIZE | port(server());
+    }
+
+    /** For {@link FlowListener#onRecord}. */
+    public Ending ending() {
+        return isCut() ? Ending.TIMEOUT : Ending.ALL.get(getInt(address + RECORD_START));
     }
 
     /** Whether it is a TCP flow whose handshake was missed. */
@@ -243,6 +267,8 @@ public final class Flow {
         putLong(address + FIRST_TIMESTAMP, request.startNs);
         putLong(address + LAST_TIMESTAMP, request.startNs + request.durationNs);
         putLong(address + LAST_CLOCK, 0);
+        putInt(address + OPENING_SEQUENCE, 0);
+        end(Ending.UNKNOWN);
         notePacketsAtDecision();
     }
 
@@ -275,6 +301,10 @@ public final class Flow {
         putLong(address + LAST_CLOCK, HeaderRecord.clockNs(record));
         putLong(address + FIRST_TIMESTAMP, Math.min(firstTimestampNs(), HeaderRecord.timestampNs(record)));
         putLong(address + LAST_TIMESTAMP, Math.max(lastTimestampNs(), ExportedRecord.endNs(record)));
+    }
+
+    void end(Ending ending) {
+        putInt(address + RECORD_START, ending.ordinal());
     }
 
     void setClient(int side) {

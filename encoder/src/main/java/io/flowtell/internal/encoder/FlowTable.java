@@ -358,8 +358,10 @@ public final class FlowTable implements BlockRing.Handler {
         flow.enter(Flow.DECIDED, 0);
     }
 
-    void end(Shard shard, int cell) {
+    /** @param unlessIdle why it ends, if not by its silence */
+    void end(Shard shard, int cell, Ending unlessIdle) {
         flow.wrap(flowAddress(cell));
+        flow.end(pairsRecords ? Ending.UNKNOWN : isIdle(flow) ? Ending.TIMEOUT : unlessIdle);
         if (decidesAtEnd) {
             queueRecord(shard, Flow.QUEUED);
             shard.waiting.free(flow.slot());
@@ -381,7 +383,7 @@ public final class FlowTable implements BlockRing.Handler {
     }
 
     void remove(Shard shard, int cell) {
-        end(shard, cell);
+        end(shard, cell, Ending.FORCED);
         shard.index.remove(flow.hash(), cell);
         shard.flows.free(cell);
     }

@@ -132,7 +132,7 @@ final class Housekeeping {
     private void endPage(Shard shard, int position) {
         int first = shard.flows.cellAt(position);
         for (int left = shard.flows.cellsInUse(position); left != 0; left &= left - 1) {
-            table.end(shard, first + numberOfTrailingZeros(left));
+            table.end(shard, first + numberOfTrailingZeros(left), Ending.SHUTDOWN);
         }
     }
 

@@ -14,6 +14,9 @@ final class Pairing {
     private static final int ROLE_GIVEN = 2;
     private static final int HAS_SYN = 4;
 
+    /** All that a note can have set. */
+    static final int NOTE_BITS = SENDER_SIDE | ROLE_GIVEN | HAS_SYN;
+
     private Pairing() {}
 
     /** The {@link Flow} marks of the flow that this record begins. It is not open, so it has the shorter idle timeout. */

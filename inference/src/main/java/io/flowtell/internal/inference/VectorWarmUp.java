@@ -16,7 +16,7 @@ public final class VectorWarmUp {
     /** Of {@link VectorCellKernel}. */
     public static final VectorWarmUp NETWORKS = new VectorWarmUp();
 
-    private static final String MODULE = "jdk.incubator.vector";
+    public static final String MODULE = "jdk.incubator.vector";
 
     /** Enough to make the JIT compiler take the kernel up; more would only take its processor away. */
     private static final int EAGER_PROBES = 1_000;
@@ -38,6 +38,12 @@ public final class VectorWarmUp {
     public static void start() {
         TREES.scalarNs.addAndGet(NS_WORTH_VECTORS);
         NETWORKS.scalarNs.addAndGet(NS_WORTH_VECTORS);
+    }
+
+    /** Whether the JVM's flags let the Vector API be used. */
+    public static boolean isPossible() {
+        return ModuleLayer.boot().findModule(MODULE).isPresent()
+                || Object.class.getModule().isExported("jdk.internal.module", VectorWarmUp.class.getModule());
     }
 
     /** As {@link #await}, for trees. */
@@ -103,8 +109,7 @@ public final class VectorWarmUp {
                     .invoke(null, MODULE);
             return true;
         } catch (ReflectiveOperationException e) {
-            System.getLogger("io.flowtell")
-                    .log(System.Logger.Level.WARNING, "scoring is slow without --add-modules " + MODULE);
+
             return false;
         }
     }

@@ -122,7 +122,7 @@ class MarkingSinkTest {
                 model,
                 PipelineSettings.defaults().withWorkers(0),
                 () -> VerdictSink.all(List.of(overruling, marking)))) {
-            pipeline.replay(new MemorySource(conversation.packets()));
+            pipeline.run(new MemorySource(conversation.packets()));
         }
         return marks;
     }

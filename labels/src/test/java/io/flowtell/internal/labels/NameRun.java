@@ -53,7 +53,7 @@ final class NameRun implements FlowListener {
                 new PipelineSettings(0, 32 << 20, 64, 1), FlowRules.DEFAULT, new PacketNeeds(0, 1), () -> this)) {
             pipeline.tap(labeller.tap());
             labeller.beginCapture(new CaptureInput(Path.of("memory"), true));
-            pipeline.replay(new MemorySource(packets));
+            pipeline.run(new MemorySource(packets));
         }
         byStart.stream().sorted(Map.Entry.comparingByKey()).forEach(entry -> labels.add(entry.getValue()));
     }

@@ -18,7 +18,7 @@ import io.flowtell.internal.encoder.FlowRules;
 import io.flowtell.internal.encoder.PacketNeeds;
 import io.flowtell.internal.pipeline.Pipeline;
 import io.flowtell.internal.pipeline.PipelineSettings;
-import io.flowtell.internal.pipeline.VerdictFormat;
+import io.flowtell.internal.pipeline.RowSyntax;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -117,7 +117,7 @@ class TableLabellerTest {
             long ns = START_NS + i * 300_000_000L;
             reused.at(ns).handshake().data(10).close();
             table += Instant.ofEpochSecond(0, ns) + ",10.0.0.1,1000,192.0.2.1,443,tcp,"
-                    + VerdictFormat.CSV.text(labels.get(i)) + ",0.9,4,sizes\n";
+                    + RowSyntax.CSV.text(labels.get(i)) + ",0.9,4,sizes\n";
         }
         reused.at(START_NS + 2 * SECOND_NS).handshake();
         assertThat(run(table, reused.packets()).labels).containsExactly("=a, b", "-", "-c", "'d", "-");
@@ -358,7 +358,7 @@ class TableLabellerTest {
         labeller.beginCapture(new CaptureInput(capture, true));
         try (Pipeline pipeline = new Pipeline(
                 new PipelineSettings(0, 32 << 20, 64, 1), FlowRules.DEFAULT, new PacketNeeds(0, 1), () -> listener)) {
-            pipeline.replay(new MemorySource(packets));
+            pipeline.run(new MemorySource(packets));
         }
         return labels.stream()
                 .sorted(Map.Entry.comparingByKey())

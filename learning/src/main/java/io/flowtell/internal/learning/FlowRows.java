@@ -86,7 +86,7 @@ public final class FlowRows implements AutoCloseable {
     public void read(PacketSource source) throws IOException {
         labeller.beginCapture(STREAM);
         try {
-            pipeline.replay(new Prompt(source));
+            pipeline.run(new Prompt(source));
         } finally {
             spoilt = false;
             releaseBefore(Long.MAX_VALUE);

@@ -32,7 +32,7 @@ public final class FlowRate {
         PipelineSettings roomy = settings.withMemoryBytes(Math.max(settings.memoryBytes(), LEAST_BYTES));
         try (Pipeline census = new Pipeline(roomy, rules, new PacketNeeds(0, 0), () -> IGNORING)) {
             try {
-                census.replay(source);
+                census.run(source);
             } catch (CaptureException e) {
                 // The paced run will stop at the same place, and say why after it has written the flows before it.
             }

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * memory, and packets that still find no room are dropped and counted. The thread that calls {@link #run} is the capture
  * thread; the methods belong to it unless they say otherwise.
  */
-public final class LivePipeline implements AutoCloseable {
+public final class LivePipeline implements AnyPipeline {
     /** A flow may wait one such interval in a block and two in a batch, and must still be scored in time. */
     private static final int FLUSHES_PER_MAX_LATENCY = 8;
 
@@ -133,9 +133,10 @@ public final class LivePipeline implements AutoCloseable {
     }
 
     /**
-     * As {@link Pipeline#replay}, but it never waits for the workers before the source's end. While the source has no
+     * As {@link Pipeline#run}, but it never waits for the workers before the source's end. While the source has no
      * packets, it should call {@link PacketHandler#onSilence} every few milliseconds.
      */
+    @Override
     public void run(PacketSource source) throws IOException {
         conductor.captureThread = Thread.currentThread();
         try {
@@ -205,6 +206,7 @@ public final class LivePipeline implements AutoCloseable {
     }
 
     /** The totals of all runs so far. Any thread may ask; during a run they are recent, and need not add up. */
+    @Override
     public Statistics statistics() {
         return stages.statistics(conductor.switches.get());
     }

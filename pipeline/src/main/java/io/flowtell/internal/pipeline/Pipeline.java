@@ -1,5 +1,6 @@
 package io.flowtell.internal.pipeline;
 
+import io.flowtell.internal.capture.PacketHandler;
 import io.flowtell.internal.capture.PacketSource;
 import io.flowtell.internal.capture.PacketTap;
 import io.flowtell.internal.encoder.FlowListener;
@@ -20,10 +21,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Replays packets through decoding, rings and flow tables to one listener a worker, waiting for each stage as needed.
- * {@link LivePipeline} is for sources that cannot wait. The thread that calls {@link #replay} is the capture thread; all
+ * {@link LivePipeline} is for sources that cannot wait. The thread that calls {@link #run} is the capture thread; all
  * methods belong to it.
  */
-public final class Pipeline implements AutoCloseable {
+public final class Pipeline implements AnyPipeline {
     private final Stages stages;
     private final String classifier;
 
@@ -108,8 +109,24 @@ public final class Pipeline implements AutoCloseable {
      * @throws IOException from the source, or from a listener as an {@link UncheckedIOException}, after which the
      *     pipeline can only be closed
      */
-    public void replay(PacketSource source) throws IOException {
+    @Override
+    public void run(PacketSource source) throws IOException {
         stages.read(source, stages.dispatcher, stages.threads::checkHealth);
+    }
+
+    /** For a caller with a loop of its own, in place of {@link #run}: takes the packets. */
+    public PacketHandler input() {
+        return stages.dispatcher;
+    }
+
+    /** For such a caller: passes on what has gathered, without waiting for other threads, and throws what a worker threw. */
+    public void handOn() {
+        stages.handOn();
+    }
+
+    /** For such a caller: ends every flow, as {@link #run} does. */
+    public void endFlows() {
+        stages.dispatcher.finish();
     }
 
     /** Adds a tap for the packets of every later replay; null adds none. */
@@ -138,6 +155,7 @@ public final class Pipeline implements AutoCloseable {
     }
 
     /** The totals of all replays so far. */
+    @Override
     public Statistics statistics() {
         return stages.statistics(0);
     }

@@ -8,15 +8,15 @@ import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 
 /** A blocking channel to which several threads write, each buffer in one piece. */
-final class SharedChannel {
+public final class SharedChannel {
     private final WritableByteChannel channel;
 
-    SharedChannel(WritableByteChannel channel) {
+    public SharedChannel(WritableByteChannel channel) {
         this.channel = channel;
     }
 
     /** Undoes the wrapping of {@link #writeUnchecked}. */
-    static IOException causeOf(UncheckedIOException wrapped) {
+    public static IOException causeOf(UncheckedIOException wrapped) {
         return Objects.requireNonNull(wrapped.getCause());
     }
 
@@ -25,7 +25,7 @@ final class SharedChannel {
     }
 
     /** For the packet path, whose callbacks declare no exception. */
-    void writeUnchecked(ByteBuffer bytes) {
+    public void writeUnchecked(ByteBuffer bytes) {
         try {
             write(bytes);
         } catch (IOException e) {

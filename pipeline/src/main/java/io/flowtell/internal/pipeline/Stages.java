@@ -34,6 +34,7 @@ final class Stages implements AutoCloseable {
 
     private final List<? extends FlowListener> listeners;
     private final int batchSize;
+    private final boolean threadless;
     private boolean closed;
 
     /**
@@ -48,6 +49,7 @@ final class Stages implements AutoCloseable {
             long hashSeed) {
         this.listeners = listeners;
         batchSize = footprint.batchSize();
+        threadless = footprint.workers() == 0;
         boolean headers = footprint.needs().readsHeaders();
         boolean live = footprint.lossEntries() > 0;
         budget = new MemoryBudget(offHeapBytes);
@@ -66,7 +68,7 @@ final class Stages implements AutoCloseable {
                 tables.add(new FlowTable(tableMemory, batches.get(i), listeners.get(i), losses));
                 tables.get(i).own(i, firstWorkers);
             }
-            Runnable awaitWorkers = footprint.workers() == 0 ? this::workOnCallersThread : threads::pause;
+            Runnable awaitWorkers = threadless ? this::workOnCallersThread : threads::pause;
             Router router = live
                     ? Router.dropping(rings, firstWorkers, awaitWorkers, losses)
                     : Router.waiting(rings, awaitWorkers);
@@ -100,6 +102,14 @@ final class Stages implements AutoCloseable {
         } catch (UncheckedIOException e) {
             throw SharedChannel.causeOf(e);
         }
+    }
+
+    void handOn() {
+        dispatcher.onPause();
+        while (threadless && workOnCallersThread() > 0) {
+            // A block at a time.
+        }
+        threads.checkHealth();
     }
 
     /** For a replay whose workers have nothing to do: see {@link FlowTable#decideAt}. */
@@ -151,7 +161,7 @@ final class Stages implements AutoCloseable {
         }
     }
 
-    private void workOnCallersThread() {
-        rings.getFirst().poll(tables.getFirst());
+    private int workOnCallersThread() {
+        return rings.getFirst().poll(tables.getFirst());
     }
 }

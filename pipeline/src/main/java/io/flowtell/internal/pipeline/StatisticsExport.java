@@ -19,10 +19,10 @@ import org.jspecify.annotations.Nullable;
 public final class StatisticsExport implements AutoCloseable {
     /** The columns. Each layout begins with some that say which flow it is. */
     public enum Layout {
-        NETFLOW(List.of("ts", "src_ip", "src_port", "dst_ip", "dst_port", "protocol"), Statistic.NETFLOW_SET_3),
+        NETFLOW(FeatureRows.IDENTITY, Statistic.NETFLOW_SET_3),
         /** CICFlowMeter 4.0's. */
         CIC(
-                List.of("Flow ID", "Src IP", "Src Port", "Dst IP", "Dst Port", "Protocol", "Timestamp"),
+                FeatureRows.CIC_IDENTITY,
                 Statistic.CIC.subList(Statistic.CIC.indexOf(Statistic.FLOW_DURATION), Statistic.CIC.size()));
 
         // Both lists are unmodifiable.
@@ -74,13 +74,13 @@ public final class StatisticsExport implements AutoCloseable {
                 () -> new StatisticsWriter(layout, labels, output::writeUnchecked));
     }
 
-    /** Writes the source's flows, after the header if it is the first. See {@link Pipeline#replay}. */
+    /** Writes the source's flows, after the header if it is the first. See {@link Pipeline#run}. */
     public void write(PacketSource source) throws IOException {
         if (!begun) {
             begun = true;
-            output.write(VerdictFormat.CSV.header(columns));
+            output.write(RowSyntax.CSV.header(columns));
         }
-        pipeline.replay(source);
+        pipeline.run(source);
     }
 
     public Statistics statistics() {

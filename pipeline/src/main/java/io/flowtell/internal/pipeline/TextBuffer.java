@@ -16,6 +16,7 @@ import org.agrona.BufferUtil;
  */
 final class TextBuffer {
     private static final int FLUSH_BYTES = 256 << 10;
+    private static final int LEAST_ROW_BYTES = 8 << 10;
     private static final long NANOS_PER_SECOND = 1_000_000_000;
     private static final int SECONDS_PER_DAY = 86_400;
     private static final long ASCII_ZEROS = 0x3030303030303030L;
@@ -59,6 +60,7 @@ final class TextBuffer {
 
     private final ByteBuffer bytes;
     private final long start;
+    private final int maxRowBytes;
     private final Consumer<ByteBuffer> output;
     private long cursor;
     private long cachedDay = -1;
@@ -66,10 +68,20 @@ final class TextBuffer {
     private long cachedDayOfMonth;
 
     TextBuffer(int maxRowBytes, Consumer<ByteBuffer> output) {
-        bytes = ByteBuffer.allocateDirect(FLUSH_BYTES + maxRowBytes + Long.BYTES);
+        this.maxRowBytes = Math.max(maxRowBytes, LEAST_ROW_BYTES);
+        bytes = ByteBuffer.allocateDirect(FLUSH_BYTES + this.maxRowBytes + Long.BYTES);
         start = BufferUtil.address(bytes);
         cursor = start;
         this.output = output;
+    }
+
+    /** Between rows: this buffer, or else a larger one that takes its place. */
+    TextBuffer withRoomFor(int rowBytes) {
+        if (rowBytes <= maxRowBytes) {
+            return this;
+        }
+        flush();
+        return new TextBuffer(2 * rowBytes, output);
     }
 
     void endRow() {
@@ -147,6 +159,12 @@ final class TextBuffer {
     /** With six decimals. */
     TextBuffer putSeconds(long nanos) {
         return putNumber(nanos / NANOS_PER_SECOND).putWord(dotAndMicros(nanos), 7);
+    }
+
+    /** As {@link #putTimestamp}, with {@code +0000} for the zone. */
+    TextBuffer putOffsetTimestamp(long epochNanos) {
+        putTimestamp(epochNanos).cursor--;
+        return putWord(ASCII_ZEROS << Byte.SIZE | '+', 5);
     }
 
     /** ISO 8601 in UTC, to the microsecond. */

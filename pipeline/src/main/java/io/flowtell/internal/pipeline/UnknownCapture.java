@@ -59,20 +59,29 @@ public final class UnknownCapture implements Closeable {
         this.log = log;
     }
 
+    /** For the only pipeline, which waits for its workers and for the disk before it loses a packet. Attaching also {@link #start}s. */
+    public Attachment replaying() {
+        UnknownTap tap = newTap();
+        return new Attachment() {
+            @Override
+            public VerdictSink newSink() {
+                return tap;
+            }
+
+            @Override
+            public void attach(Pipeline pipeline) throws IOException {
+                tap.waitFor(new UnknownTap.Replay(pipeline::catchUp, UnknownCapture.this::writeDue));
+                pipeline.tap(tap);
+                start();
+            }
+        };
+    }
+
     /**
-     * The only pipeline, which waits for its workers and for the disk before it loses a packet.
+     * One of the pipelines that never wait.
      *
      * @param pipelineFor makes one with these sinks and this one's own
      */
-    public Pipeline replaying(Supplier<VerdictSink> sinks, Function<Supplier<VerdictSink>, Pipeline> pipelineFor) {
-        UnknownTap tap = newTap();
-        Pipeline pipeline = pipelineFor.apply(() -> VerdictSink.all(List.of(sinks.get(), tap)));
-        tap.waitFor(new UnknownTap.Replay(pipeline::catchUp, this::writeDue));
-        pipeline.tap(tap);
-        return pipeline;
-    }
-
-    /** As {@link #replaying}, for one of the pipelines that never wait. */
     public LivePipeline live(Supplier<VerdictSink> sinks, Function<Supplier<VerdictSink>, LivePipeline> pipelineFor) {
         UnknownTap tap = newTap();
         LivePipeline pipeline = pipelineFor.apply(() -> VerdictSink.all(List.of(sinks.get(), tap)));

@@ -1,101 +1,43 @@
 package io.flowtell.internal.pipeline;
 
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import java.util.List;
+import java.nio.ByteBuffer;
+import java.util.function.Consumer;
 
-/** The punctuation of verdict rows. It is worked out once, so that writing a row only copies it. */
+/** How verdicts are written as text. */
 public enum VerdictFormat {
-    /** RFC 4180 with line feeds, and a header row. */
-    CSV {
-        @Override
-        String header(List<String> columns) {
-            return String.join(",", columns) + "\n";
-        }
+    CSV,
+    JSONL,
+    /** Zeek's conn.log. */
+    ZEEK,
+    /** The flow events of Suricata's eve.json. */
+    EVE;
 
-        @Override
-        String before(String column, boolean first) {
-            return first ? "" : ",";
-        }
+    /** Whether its rows are of ended flows, whatever is asked. */
+    public boolean isOfEndedFlows() {
+        return this == ZEEK || this == EVE;
+    }
 
-        @Override
-        String quote() {
-            return "";
-        }
+    /** What a file of such rows starts with; empty for JSON. */
+    public String header(boolean atEnd, boolean withFlowClass) {
+        return switch (this) {
+            case CSV -> RowSyntax.CSV.header(VerdictWriter.columns(atEnd, withFlowClass));
+            case ZEEK -> ZeekWriter.header(withFlowClass);
+            case JSONL, EVE -> "";
+        };
+    }
 
-        @Override
-        String nothing() {
-            return "";
-        }
-
-        @Override
-        public String text(String value) {
-            // A spreadsheet would run these as a formula, quoted or not.
-            String inert =
-                    startsWithAny(value.stripLeading(), "=+-@") || startsWithAny(value, "\t\r") ? "'" + value : value;
-            for (char special : ",;\"\r\n\t".toCharArray()) {
-                if (inert.indexOf(special) >= 0) {
-                    return '"' + inert.replace("\"", "\"\"") + '"';
-                }
-            }
-            return inert;
-        }
-
-        @Override
-        String rowEnd() {
-            return "\n";
-        }
-    },
-
-    /** One JSON object a line. */
-    JSONL {
-        @Override
-        String header(List<String> columns) {
-            return "";
-        }
-
-        @Override
-        String before(String column, boolean first) {
-            return (first ? "{" : ",") + text(column) + ":";
-        }
-
-        @Override
-        String quote() {
-            return "\"";
-        }
-
-        @Override
-        String nothing() {
-            return "null";
-        }
-
-        @Override
-        public String text(String value) {
-            return quote() + new String(JsonStringEncoder.getInstance().quoteAsString(value)) + quote();
-        }
-
-        @Override
-        String rowEnd() {
-            return "}\n";
-        }
-    };
-
-    abstract String header(List<String> columns);
-
-    /** What comes before a column's value. */
-    abstract String before(String column, boolean first);
-
-    /** What surrounds text of our own making, which needs no escaping. */
-    abstract String quote();
-
-    /** What stands for a value that is not known. */
-    abstract String nothing();
-
-    /** Anyone's text, as a value. */
-    public abstract String text(String value);
-
-    abstract String rowEnd();
-
-    private static boolean startsWithAny(String value, String characters) {
-        return !value.isEmpty() && characters.indexOf(value.charAt(0)) >= 0;
+    /**
+     * A sink for one worker, which allocates nothing for a flow.
+     *
+     * @param atEnd whether a row is written when its flow ends, with its counters, and not when it is decided
+     * @param output takes whole rows, and must have consumed them when it returns
+     */
+    public VerdictSink newWriter(VerdictNames names, boolean atEnd, Consumer<ByteBuffer> output) {
+        return switch (this) {
+            case CSV -> new VerdictWriter(names, RowSyntax.CSV, atEnd, output);
+            case JSONL -> new VerdictWriter(names, RowSyntax.JSONL, atEnd, output);
+            case ZEEK -> new ZeekWriter(names, output);
+            case EVE -> new EveWriter(names, output);
+        };
     }
 }

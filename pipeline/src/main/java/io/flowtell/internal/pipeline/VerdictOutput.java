@@ -21,18 +21,13 @@ public final class VerdictOutput {
         this.channel = new SharedChannel(channel);
     }
 
-    /** What a file of such rows starts with. */
-    public static String header(VerdictFormat format, boolean atEnd, boolean withFlowClass) {
-        return format.header(VerdictWriter.columns(atEnd, withFlowClass));
-    }
-
     /** Call it once, before the first replay. */
     public void writeHeader() throws IOException {
-        channel.write(header(format, atEnd, names.hasFlowClasses()));
+        channel.write(format.header(atEnd, names.hasFlowClasses()));
     }
 
     /** A sink for one more worker. */
     public VerdictSink newSink() {
-        return new VerdictWriter(names, format, atEnd, channel::writeUnchecked);
+        return format.newWriter(names, atEnd, channel::writeUnchecked);
     }
 }

@@ -6,9 +6,10 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** Writes one worker's verdicts as rows of text, without allocating. */
-final class VerdictWriter implements VerdictSink {
+/** Writes one worker's verdicts as CSV or JSON Lines. */
+final class VerdictWriter extends RowWriter {
     private static final List<String> COLUMNS = List.of(
             "ts",
             "src_ip",
@@ -29,15 +30,14 @@ final class VerdictWriter implements VerdictSink {
     private static final int VERDICT_COLUMNS = 10;
     private static final String FLOW_CLASS = "flow_class";
 
-    /** More than any row needs beside its label and its classifier's name. */
-    private static final int FIXED_ROW_BYTES = 1024;
+    private static final TextBuffer.Literal BEFORE_ID = literal(",\"community_id\":\"");
+    private static final TextBuffer.Literal NO_ID = literal(",\"community_id\":null");
 
     private final boolean atEnd;
-    private final VerdictNames names;
-    private final VerdictFormat format;
-    private final Consumer<ByteBuffer> output;
+
+    private final RowSyntax format;
+    private final @Nullable CommunityId communityId;
     private final String[] before = new String[COLUMNS.size()];
-    private TextBuffer text;
 
     // Each holds all the fixed text between two values that vary.
     private final TextBuffer.Literal beforeTime;
@@ -46,9 +46,9 @@ final class VerdictWriter implements VerdictSink {
     private final TextBuffer.Literal beforeServer;
     private final TextBuffer.Literal beforeServerPort;
     private final TextBuffer.Literal[] protocols = new TextBuffer.Literal[256];
-    private TextBuffer.Literal[] labelsBeforeConfidence;
+
     private final TextBuffer.Literal beforePackets;
-    private TextBuffer.Literal[] classifiers;
+
     private final TextBuffer.Literal[] beforeCounters = new TextBuffer.Literal[COLUMNS.size() - VERDICT_COLUMNS];
     private final TextBuffer.Literal rowEnd;
 
@@ -57,12 +57,11 @@ final class VerdictWriter implements VerdictSink {
     private final TextBuffer.Literal[] gaps = new TextBuffer.Literal[IDENTITY_COLUMNS];
     private final TextBuffer.Literal quoteMark;
 
-    /** @param output takes whole rows, and must have consumed them when it returns */
-    VerdictWriter(VerdictNames names, VerdictFormat format, boolean atEnd, Consumer<ByteBuffer> output) {
-        this.names = names;
+    VerdictWriter(VerdictNames names, RowSyntax format, boolean atEnd, Consumer<ByteBuffer> output) {
+        super(names, output);
         this.format = format;
         this.atEnd = atEnd;
-        this.output = output;
+        communityId = format == RowSyntax.JSONL ? new CommunityId() : null;
         for (int column = 0; column < before.length; column++) {
             before[column] = format.before(COLUMNS.get(column), column == 0);
         }
@@ -85,7 +84,6 @@ final class VerdictWriter implements VerdictSink {
             gaps[column] = literal(before[column], format.nothing());
         }
         quoteMark = literal(quote);
-        learnNames();
     }
 
     static List<String> columns(boolean atEnd, boolean withFlowClass) {
@@ -100,7 +98,7 @@ final class VerdictWriter implements VerdictSink {
     public void onVerdict(Flow flow) {
         if (!atEnd) {
             putVerdict(flow, flow.packetsAtDecision());
-            text.put(rowEnd).endRow();
+            endRow(flow);
         }
     }
 
@@ -113,53 +111,45 @@ final class VerdictWriter implements VerdictSink {
             text.put(beforeCounters[2]).putNumber(flow.bytes(flow.client()));
             text.put(beforeCounters[3]).putNumber(flow.packets(flow.server()));
             text.put(beforeCounters[4]).putNumber(flow.bytes(flow.server()));
-            text.put(rowEnd).endRow();
+            endRow(flow);
         }
     }
 
     @Override
-    public void flush() {
-        text.flush();
+    String labelText(String label) {
+        return before[6] + format.text(label) + before[7];
     }
 
-    /** The buffer must have room for the longest. */
-    private void learnNames() {
-        List<String> labels = names.labels();
-        labelsBeforeConfidence = new TextBuffer.Literal[labels.size()];
-        int longestLabel = 0;
-        for (int i = 0; i < labelsBeforeConfidence.length; i++) {
-            labelsBeforeConfidence[i] = literal(before[6], format.text(labels.get(i)), before[7]);
-            longestLabel = Math.max(longestLabel, labelsBeforeConfidence[i].length());
-        }
-        List<String> classifierNames = names.classifiers();
-        classifiers = new TextBuffer.Literal[classifierNames.size()];
-        int longestName = 0;
-        for (int i = 0; i < classifiers.length; i++) {
-            classifiers[i] = literal(before[9], format.text(classifierNames.get(i)), flowClassCell(i));
-            longestName = Math.max(longestName, classifiers[i].length());
-        }
-        text = new TextBuffer(FIXED_ROW_BYTES + longestLabel + longestName, output);
+    @Override
+    String classifierText(String classifier, String flowClass) {
+        String cell = before[9] + format.text(classifier);
+        return !names.hasFlowClasses()
+                ? cell
+                : cell
+                        + format.before(FLOW_CLASS, false)
+                        + (flowClass.isEmpty() ? format.nothing() : format.text(flowClass));
     }
 
-    private String flowClassCell(int classifier) {
-        if (!names.hasFlowClasses()) {
-            return "";
+    private void endRow(Flow flow) {
+        if (communityId == null) {
+            text.put(rowEnd);
+        } else if (flow.lacks() == 0 || flow.lacks() == Flow.NO_TIME) {
+            text.put(BEFORE_ID).putBytes(communityId.of(flow), CommunityId.LENGTH);
+            text.put('"').put(rowEnd);
+        } else {
+            text.put(NO_ID).put(rowEnd);
         }
-        String name = names.flowClasses().get(classifier);
-        return format.before(FLOW_CLASS, false) + (name.isEmpty() ? format.nothing() : format.text(name));
+        text.endRow();
     }
 
     private void putVerdict(Flow flow, long packets) {
-        if (flow.label() >= labelsBeforeConfidence.length || flow.classifier() >= classifiers.length) {
-            text.flush();
-            learnNames();
-        }
+        beginRow(flow);
         if (flow.lacks() == 0) {
             putIdentity(flow);
         } else {
             putIdentityWithGaps(flow);
         }
-        text.put(labelsBeforeConfidence[flow.label()]).putFraction(flow.confidence());
+        text.put(labels[flow.label()]).putFraction(flow.confidence());
         text.put(beforePackets).putNumber(packets).put(classifiers[flow.classifier()]);
     }
 
@@ -196,9 +186,5 @@ final class VerdictWriter implements VerdictSink {
         boolean known = (flow.lacks() & lack) == 0;
         text.put(known ? openings[column] : gaps[column]);
         return known;
-    }
-
-    private static TextBuffer.Literal literal(String... parts) {
-        return new TextBuffer.Literal(String.join("", parts));
     }
 }

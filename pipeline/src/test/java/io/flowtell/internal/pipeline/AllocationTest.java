@@ -30,7 +30,7 @@ class AllocationTest {
      * The bound is under a byte a flow, where the smallest object takes sixteen.
      */
     @ParameterizedTest
-    @CsvSource({"0, CSV, false", "2, JSONL, true"})
+    @CsvSource({"0, CSV, false", "2, JSONL, true", "0, ZEEK, true", "1, EVE, true"})
     void nothingIsAllocatedPerPacketOrFlow(int workers, VerdictFormat format, boolean atEnd, @TempDir Path folder)
             throws IOException {
         List<CaptureInput> input =
@@ -52,7 +52,7 @@ class AllocationTest {
                 files.open(input);
                 long before =
                         LongStream.of(memory.getThreadAllocatedBytes(threads)).sum();
-                pipeline.replay(files);
+                pipeline.run(files);
                 least = Math.min(
                         least,
                         LongStream.of(memory.getThreadAllocatedBytes(threads)).sum() - before);

@@ -69,10 +69,10 @@ class PipelineTest {
         try (Pipeline pipeline = Pipeline.classifying(Runs.MODEL, Runs.SMALL, () -> new VerdictSink() {});
                 CaptureFiles files = new CaptureFiles(warning -> {})) {
             files.open(CaptureInput.expand(List.of(folder)));
-            pipeline.replay(files);
+            pipeline.run(files);
             assertThat(pipeline.statistics().count(FlowCounter.FLOWS)).isEqualTo(2);
 
-            pipeline.replay(new MemorySource(packets));
+            pipeline.run(new MemorySource(packets));
             assertThat(pipeline.statistics().count(FlowCounter.FLOWS)).isEqualTo(3);
         }
     }
@@ -89,7 +89,7 @@ class PipelineTest {
                 CaptureFiles files = new CaptureFiles(warning -> {})) {
             files.open(CaptureInput.expand(List.of(file)));
 
-            assertThatThrownBy(() -> pipeline.replay(files)).isInstanceOf(CaptureException.class);
+            assertThatThrownBy(() -> pipeline.run(files)).isInstanceOf(CaptureException.class);
             assertThat(totals.totals()).containsExactly(new LabelTotals.Total("small", 1, 1, 29));
         }
     }
@@ -136,14 +136,14 @@ class PipelineTest {
     @Test
     void closingEndsTheThreadsAndRefusesMoreInput() throws IOException {
         Pipeline pipeline = Pipeline.classifying(Runs.MODEL, Runs.SMALL.withWorkers(3), () -> new VerdictSink() {});
-        pipeline.replay(new MemorySource(List.of()));
+        pipeline.run(new MemorySource(List.of()));
         List<Thread> workers = Runs.workerThreads();
 
         pipeline.close();
         pipeline.close();
 
         assertThat(workers).hasSize(3).noneMatch(Thread::isAlive);
-        assertThatThrownBy(() -> pipeline.replay(new MemorySource(PACKETS))).hasMessage("the pipeline is closed");
+        assertThatThrownBy(() -> pipeline.run(new MemorySource(PACKETS))).hasMessage("the pipeline is closed");
     }
 
     /** A worker that outlived the call would go on in memory that has been freed. */
@@ -173,7 +173,7 @@ class PipelineTest {
             @Override
             public void close() {}
         };
-        assertThatThrownBy(() -> pipeline.replay(failing)).hasMessage("cancelled");
+        assertThatThrownBy(() -> pipeline.run(failing)).hasMessage("cancelled");
 
         caller.interrupt();
         closing.set(true);

@@ -68,7 +68,7 @@ class PublicDataFlowsTest {
         try (Pipeline pipeline = Pipeline.classifying(Runs.MODEL, Runs.SMALL.withMemoryBytes(8 << 20), () -> log);
                 CaptureFiles files = new CaptureFiles(warning -> {})) {
             files.open(CaptureInput.expand(List.of(capture)));
-            pipeline.replay(files);
+            pipeline.run(files);
             return pipeline.statistics();
         }
     }

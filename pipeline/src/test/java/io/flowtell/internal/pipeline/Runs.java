@@ -45,7 +45,7 @@ final class Runs {
             Model model, PipelineSettings settings, Supplier<VerdictSink> sinks, List<TestPacket> packets)
             throws IOException {
         try (Pipeline pipeline = Pipeline.classifying(model, settings, sinks)) {
-            pipeline.replay(new MemorySource(packets));
+            pipeline.run(new MemorySource(packets));
             return pipeline.statistics();
         }
     }

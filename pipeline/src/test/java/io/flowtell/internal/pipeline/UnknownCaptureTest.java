@@ -171,13 +171,11 @@ class UnknownCaptureTest {
         ThreadMXBean memory = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         long least = Long.MAX_VALUE;
         try (UnknownCapture capture = capture(SMALL_ROOM);
-                Pipeline pipeline = capture.replaying(
-                        () -> NO_SINK, sinks -> Pipeline.classifying(MODEL, Runs.SMALL.withBatchSize(1), sinks))) {
-            capture.start();
+                Pipeline pipeline = attached(capture, Runs.SMALL.withBatchSize(1))) {
             for (int round = 0; round < 3; round++) {
                 MemorySource source = new MemorySource(packets);
                 long before = memory.getCurrentThreadAllocatedBytes();
-                pipeline.replay(source);
+                pipeline.run(source);
                 least = Math.min(least, memory.getCurrentThreadAllocatedBytes() - before);
             }
         }
@@ -187,12 +185,17 @@ class UnknownCaptureTest {
 
     private long save(List<TestPacket> packets, int workers, int room) throws IOException {
         try (UnknownCapture capture = capture(room);
-                Pipeline pipeline = capture.replaying(
-                        () -> NO_SINK, sinks -> Pipeline.classifying(MODEL, Runs.SMALL.withWorkers(workers), sinks))) {
-            capture.start();
-            pipeline.replay(new MemorySource(packets));
+                Pipeline pipeline = attached(capture, Runs.SMALL.withWorkers(workers))) {
+            pipeline.run(new MemorySource(packets));
             return capture.lostFlows();
         }
+    }
+
+    private static Pipeline attached(UnknownCapture capture, PipelineSettings settings) throws IOException {
+        Attachment attachment = capture.replaying();
+        Pipeline pipeline = Pipeline.classifying(MODEL, settings, attachment::newSink);
+        attachment.attach(pipeline);
+        return pipeline;
     }
 
     private UnknownCapture capture(int room) {

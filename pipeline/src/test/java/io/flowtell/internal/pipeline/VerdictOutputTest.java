@@ -50,7 +50,8 @@ class VerdictOutputTest {
                 .contains("""
                 {"ts":"2023-11-14T22:13:20.000000Z","src_ip":"192.0.2.1","src_port":40000,"dst_ip":"192.0.2.2","dst_port":443,\
                 "proto":"tcp","label":"large","confidence":0.881,"packets":10,"classifier":"sizes",\
-                "duration":0.009000,"src_packets":6,"src_bytes":764,"dst_packets":4,"dst_bytes":1194}""");
+                "duration":0.009000,"src_packets":6,"src_bytes":764,"dst_packets":4,"dst_bytes":1194,\
+                "community_id":"1:ID"}""".replace("1:ID", CommunityIdTest.idOf(TWO_FLOWS.getFirst())));
     }
 
     @ParameterizedTest
@@ -60,7 +61,9 @@ class VerdictOutputTest {
 
         assertThat(rows(Runs.MODEL, VerdictFormat.CSV, atEnd, packets))
                 .hasSizeGreaterThan(200)
-                .isEqualTo(rows(Runs.MODEL, VerdictFormat.JSONL, atEnd, packets));
+                .isEqualTo(rows(Runs.MODEL, VerdictFormat.JSONL, atEnd, packets).stream()
+                        .peek(row -> assertThat(row.remove("community_id")).startsWith("1:"))
+                        .toList());
     }
 
     static Stream<String> awkwardTexts() {
@@ -82,7 +85,7 @@ class VerdictOutputTest {
     @ParameterizedTest(name = "{index}")
     @MethodSource("awkwardTexts")
     void parsersReadAwkwardLabelsAndNamesBack(String text) throws IOException {
-        for (VerdictFormat format : VerdictFormat.values()) {
+        for (VerdictFormat format : List.of(VerdictFormat.CSV, VerdictFormat.JSONL)) {
             assertThat(rows(Runs.model(text, text, "large"), format, true, TWO_FLOWS))
                     .extracting(row -> row.get("label"), row -> row.get("classifier"))
                     .containsExactlyInAnyOrder(tuple(text, text), tuple("large", text));

@@ -102,7 +102,7 @@ class WindowsTest {
                     }
                 }
             });
-            pipeline.replay(new MemorySource(packets));
+            pipeline.run(new MemorySource(packets));
         }
 
         assertThat(collector.seen).isEqualTo(expected);
@@ -123,8 +123,8 @@ class WindowsTest {
         };
 
         try (Pipeline pipeline = Pipeline.classifying(MODEL, Runs.SMALL.withWorkers(2), () -> sink)) {
-            pipeline.replay(new MemorySource(packets));
-            pipeline.replay(new MemorySource(flow(5, 90 * 60)));
+            pipeline.run(new MemorySource(packets));
+            pipeline.run(new MemorySource(flow(5, 90 * 60)));
             assertThat(pipeline.statistics().classifiers()).containsExactly(Map.entry("window", 5L));
         }
         assertThat(labels).containsExactly(0, 1, 1, 0, 0);

@@ -121,7 +121,7 @@ class TrafficReportTest {
             for (int round = 0; round < 3; round++) {
                 files.open(input);
                 long before = memory.getCurrentThreadAllocatedBytes();
-                pipeline.replay(files);
+                pipeline.run(files);
                 least = Math.min(least, memory.getCurrentThreadAllocatedBytes() - before);
             }
             assertThat(pipeline.statistics().count(FlowCounter.VERDICTS)).isEqualTo(60_000);
@@ -153,7 +153,7 @@ class TrafficReportTest {
     private static Document page(Model model, int workers, List<TestPacket> packets) throws IOException {
         TrafficReport report = new TrafficReport(new VerdictNames(model));
         try (Pipeline pipeline = Pipeline.classifying(model, SMALL.withWorkers(workers), report::newSink)) {
-            pipeline.replay(new MemorySource(packets));
+            pipeline.run(new MemorySource(packets));
             return Pages.parse(report.html(pipeline.statistics(), "flowtell classify <b>", List.of()));
         }
     }

@@ -48,6 +48,15 @@ public final class FlowKey {
         return (getLong(key + TUPLE) & IPV6) != 0;
     }
 
+    public static int segment(long key) {
+        return (int) ((getLong(key + TUPLE) & SEGMENT) >>> 32);
+    }
+
+    /** What {@link #segment(long)} gives for this packet's flow. */
+    public static int segment(Packet packet) {
+        return packet.segment() & (int) (SEGMENT >>> 32);
+    }
+
     public static boolean equal(long key, long other) {
         return ((getLong(key) ^ getLong(other))
                         | (getLong(key + 8) ^ getLong(other + 8))

@@ -59,7 +59,7 @@ class SinkTest {
             };
             try (Pipeline pipeline =
                     Pipeline.classifying(model, new PipelineSettings(0, 32 << 20, 1, 1), () -> repeater)) {
-                pipeline.replay(new MemorySource(udp().data(1).packets()));
+                pipeline.run(new MemorySource(udp().data(1).packets()));
             } finally {
                 released.complete(System.currentTimeMillis());
             }

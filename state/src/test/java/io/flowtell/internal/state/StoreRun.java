@@ -97,7 +97,7 @@ final class StoreRun implements AutoCloseable {
     List<String> replay(String givenLabel, List<TestPacket> packets) throws IOException {
         label = givenLabel;
         rows.reset();
-        pipeline.replay(new MemorySource(packets));
+        pipeline.run(new MemorySource(packets));
         return rows.toString(UTF_8).lines().toList();
     }
 

@@ -51,6 +51,7 @@ public final class TableReplay implements Closeable {
     private @Nullable FeatureTable table;
     private final Map<String, Long> earlierOddities = new TreeMap<>();
     private int[] columns = {};
+    private volatile boolean stopped;
     private long verdicts;
     private long packets;
 
@@ -105,15 +106,15 @@ public final class TableReplay implements Closeable {
     /**
      * Reads every table to its end. The sink has had, and flushed, every row before an error too.
      *
-     * @param beforeBatch may throw, to stop the reading
+     * @return false if it was stopped before that
      */
-    public void replay(Check beforeBatch) throws IOException {
+    public boolean replay() throws IOException {
         try {
             try {
-                for (FeatureTable open; (open = table) != null; ) {
-                    beforeBatch.run();
+                for (FeatureTable open; !stopped && (open = table) != null; ) {
                     replayBatch(open);
                 }
+                return table == null;
             } finally {
                 if (voting != null) {
                     voting.release();
@@ -128,9 +129,9 @@ public final class TableReplay implements Closeable {
         }
     }
 
-    /** Asked between batches. */
-    public interface Check {
-        void run() throws IOException;
+    /** Ends the reading after the present batch. Any thread may call it. */
+    public void stop() {
+        stopped = true;
     }
 
     /** So far. Packets are those that the rows count. */

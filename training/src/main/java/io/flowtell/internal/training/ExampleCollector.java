@@ -21,6 +21,7 @@ import io.flowtell.internal.netflow.CapturedExport;
 import io.flowtell.internal.netflow.RyuFiles;
 import io.flowtell.internal.pipeline.Pipeline;
 import io.flowtell.internal.pipeline.PipelineSettings;
+import io.flowtell.internal.pipeline.Statistics;
 import io.flowtell.internal.tables.NfdumpTable;
 import io.flowtell.internal.tables.TableNames;
 import java.io.IOException;
@@ -31,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import org.agrona.CloseHelper;
 import org.agrona.collections.IntArrayList;
+import org.agrona.collections.MutableLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,10 +45,15 @@ final class ExampleCollector implements FlowListener, AutoCloseable {
         void onFlow(int capture, String label, FlowFacts facts, Values values);
     }
 
+    /** Takes every flow, which is valid only during the call. */
+    interface Witness {
+        void onFlow(int capture, Flow flow, @Nullable Label label, Values values);
+    }
+
     static final long WINDOW_BYTES = PipelineSettings.DEFAULT_MEMORY_BYTES / 2;
 
     private final Labeller labeller;
-    private final Receiver receiver;
+    private final Witness witness;
     private final boolean decidesAtEnd;
     private final int numberColumns;
     private final FeatureEncoder encoder;
@@ -55,13 +62,12 @@ final class ExampleCollector implements FlowListener, AutoCloseable {
     private final @Nullable ClientWindows windows;
     private final List<@Nullable Values> waiting = new ArrayList<>();
     private final IntArrayList freeSlots = new IntArrayList();
-    private final Map<Evidence, Long> labelled = new EnumMap<>(Evidence.class);
-    private long flows;
+
     private int capture;
 
-    private ExampleCollector(Labeller labeller, List<Feature> columns, Receiver receiver) {
+    private ExampleCollector(Labeller labeller, List<Feature> columns, Witness witness) {
         this.labeller = labeller;
-        this.receiver = receiver;
+        this.witness = witness;
         numberColumns =
                 (int) columns.stream().filter(feature -> !isBit(feature)).count();
         decidesAtEnd = PacketNeeds.of(columns).decidesAtEnd();
@@ -89,15 +95,20 @@ final class ExampleCollector implements FlowListener, AutoCloseable {
             LabelledData data, List<Feature> columns, FlowRules rules, Receiver receiver, Progress progress)
             throws IOException {
         return switch (data) {
-            case LabelledCaptures captures -> replay(captures, columns, rules, receiver, progress);
+            case LabelledCaptures captures -> collectLabelled(captures, columns, rules, receiver, progress);
             case LabelledTables tables -> tables.collect(columns, receiver, progress);
             case FoldedData folded -> folded.collect(columns, rules, receiver, progress);
         };
     }
 
     /** Each capture on its own, so that no flow runs from one into the next. */
-    private static LabelCounts replay(
-            LabelledCaptures data, List<Feature> columns, FlowRules rules, Receiver receiver, Progress progress)
+    static Statistics replay(
+            LabelledCaptures data,
+            List<Feature> columns,
+            FlowRules rules,
+            PipelineSettings settings,
+            Witness witness,
+            Progress progress)
             throws IOException {
         for (Feature feature : columns) {
             if (feature.field() == Field.STATISTIC && Statistic.named(feature.statistic()) == null) {
@@ -105,11 +116,11 @@ final class ExampleCollector implements FlowListener, AutoCloseable {
                         + "; only a table with that column does");
             }
         }
-        ExampleCollector collector = new ExampleCollector(data.labeller(), columns, receiver);
-        PipelineSettings settings = PipelineSettings.defaults().withWorkers(0);
+        ExampleCollector collector = new ExampleCollector(data.labeller(), columns, witness);
         progress.onStage("Reading captures", data.inputs().size());
         try (collector;
-                Pipeline pipeline = new Pipeline(settings, rules, PacketNeeds.of(columns), () -> collector);
+                Pipeline pipeline =
+                        new Pipeline(settings.withWorkers(0), rules, PacketNeeds.of(columns), () -> collector);
                 CaptureFiles files = new CaptureFiles(progress::onWarning)) {
             pipeline.tap(data.labeller().tap());
             for (CaptureInput input : data.inputs()) {
@@ -117,42 +128,59 @@ final class ExampleCollector implements FlowListener, AutoCloseable {
                     requireRecordsSuffice(columns, input);
                     data.labeller().beginCapture(input);
                     try (NfdumpTable records = new NfdumpTable(List.of(input.path()), progress::onWarning)) {
-                        pipeline.replay(records);
+                        pipeline.run(records);
                     }
                 } else if (TableNames.isJson(input.path()) && (input.named() || RyuFiles.holdsReplies(input.path()))) {
                     requireRecordsSuffice(columns, input);
                     data.labeller().beginCapture(input);
                     try (RyuFiles records = new RyuFiles(List.of(input.path()), progress::onWarning)) {
-                        pipeline.replay(records);
+                        pipeline.run(records);
                     }
                 } else if (files.open(List.of(input))) {
                     if (data.flowExport()) {
                         requireRecordsSuffice(columns, input);
                     }
                     data.labeller().beginCapture(input);
-                    pipeline.replay(data.flowExport() ? new CapturedExport(files) : files);
+                    pipeline.run(data.flowExport() ? new CapturedExport(files) : files);
                 }
                 collector.capture++;
                 progress.onStep();
             }
-            pipeline.statistics().warnings().forEach(progress::onWarning);
+            data.labeller().warnings().forEach(progress::onWarning);
+            return pipeline.statistics();
         }
-        data.labeller().warnings().forEach(progress::onWarning);
-        if (collector.flows == 0) {
+    }
+
+    private static LabelCounts collectLabelled(
+            LabelledCaptures data, List<Feature> columns, FlowRules rules, Receiver receiver, Progress progress)
+            throws IOException {
+        Map<Evidence, Long> labelled = new EnumMap<>(Evidence.class);
+        MutableLong flows = new MutableLong();
+        Witness counting = (capture, flow, label, values) -> {
+            flows.increment();
+            if (label != null) {
+                labelled.merge(label.evidence(), 1L, Long::sum);
+                receiver.onFlow(capture, label.name(), FlowFacts.of(flow, label.evidence() == Evidence.TLS), values);
+            }
+        };
+        replay(data, columns, rules, PipelineSettings.defaults(), counting, progress)
+                .warnings()
+                .forEach(progress::onWarning);
+        if (flows.get() == 0) {
             throw new TrainingException(
                     data.flowExport()
                             ? "the captures hold no usable flow records; for other traffic, leave out --flow-export"
                             : "the captures hold no flows; check them with tcpdump -r");
         }
-        if (collector.labelled.isEmpty()) {
+        if (labelled.isEmpty()) {
             throw new TrainingException(
                     data.byNames()
-                            ? "none of the " + collector.flows
+                            ? "none of the " + flows.get()
                                     + " flows shows a name; capture whole packets, or put the captures in a folder for each label"
-                            : "none of the " + collector.flows
+                            : "none of the " + flows.get()
                                     + " flows got a label; check the table against the captures");
         }
-        return new LabelCounts(collector.flows, collector.labelled);
+        return new LabelCounts(flows.get(), labelled);
     }
 
     private static void requireRecordsSuffice(List<Feature> columns, CaptureInput input) throws TrainingException {
@@ -214,12 +242,7 @@ final class ExampleCollector implements FlowListener, AutoCloseable {
     }
 
     private void label(Flow flow, Values values) {
-        flows++;
-        Label label = labeller.labelOf(flow);
-        if (label != null) {
-            labelled.merge(label.evidence(), 1L, Long::sum);
-            receiver.onFlow(capture, label.name(), FlowFacts.of(flow, label.evidence() == Evidence.TLS), values);
-        }
+        witness.onFlow(capture, flow, labeller.labelOf(flow), values);
     }
 
     private static boolean isBit(Feature feature) {

@@ -273,7 +273,7 @@ class TrainerTest {
                     CaptureFiles files = new CaptureFiles(warnings::add)) {
                 for (CaptureInput input : test.inputs()) {
                     files.open(List.of(input));
-                    pipeline.replay(files);
+                    pipeline.run(files);
                 }
             }
             ConfusionMatrix matrix = Evaluation.of(one, test, progress).allFlows();

@@ -1,0 +1,66 @@
+package io.flowtell.internal.training;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.flowtell.internal.capture.DecodeRules;
+import io.flowtell.internal.encoder.Feature;
+import io.flowtell.internal.encoder.FlowRules;
+import io.flowtell.internal.pipeline.FeatureRows;
+import io.flowtell.internal.pipeline.PipelineSettings;
+import io.flowtell.internal.pipeline.RowSyntax;
+import io.flowtell.internal.pipeline.SharedChannel;
+import io.flowtell.internal.pipeline.Statistics;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.WritableByteChannel;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Writes the rows that training would read, as CSV: each flow's identity, features and label, which is empty if it has none. */
+public final class ExampleExport {
+    private ExampleExport() {}
+
+    /** The output must block, and stays the caller's to close. */
+    public static Statistics write(
+            LabelledCaptures data,
+            FeatureSet set,
+            DecodeRules decoding,
+            PipelineSettings settings,
+            WritableByteChannel output,
+            Progress progress)
+            throws IOException {
+        List<Feature> columns = ExampleCollector.columns(set.features());
+        List<String> names = new ArrayList<>(FeatureRows.IDENTITY);
+        columns.forEach(column -> names.add(column.name()));
+        names.add("label");
+        // It goes out with the first rows, so that a run which cannot start leaves its output alone.
+        ByteBuffer header = UTF_8.encode(RowSyntax.CSV.header(names));
+        SharedChannel channel = new SharedChannel(output);
+        FeatureRows rows = new FeatureRows(columns.size(), text -> {
+            channel.writeUnchecked(header);
+            channel.writeUnchecked(text);
+        });
+        ExampleCollector.Witness writing = (_, flow, label, values) -> {
+            rows.begin(flow, label == null ? "" : label.name());
+            for (int column = 0; column < columns.size(); column++) {
+                rows.put(values.get(column));
+            }
+            rows.end();
+        };
+        FlowRules rules =
+                (Feature.areOfRecords(columns) ? FlowRules.FOR_RECORDS : FlowRules.DEFAULT).withDecoding(decoding);
+        try {
+            Statistics statistics;
+            try {
+                statistics = ExampleCollector.replay(data, columns, rules, settings, writing, progress);
+            } finally {
+                rows.flush();
+            }
+            channel.writeUnchecked(header);
+            return statistics;
+        } catch (UncheckedIOException e) {
+            throw SharedChannel.causeOf(e);
+        }
+    }
+}
