@@ -157,7 +157,8 @@ class RyuFilesTest {
                         "CLIENT 40000: 2 packets, 200 bytes, from 15 for 30",
                         "CLIENT 40000: 3 packets, 300 bytes, from 45 for 15",
                         "CLIENT 40000: 1 packets, 100 bytes, from 65 for 0");
-        assertThat(read.count(ExportCounter.RESTARTED_ENTRIES)).isEqualTo(3);
+        // The last reply restarts both entries.
+        assertThat(read.count(ExportCounter.RESTARTED_ENTRIES)).isEqualTo(4);
     }
 
     @Test

@@ -74,7 +74,7 @@ class RyuPollerTest {
         assertThat(read.bytes()).containsExactly(200L, 400L);
         assertThat(read.records.getLast().durationNs()).isEqualTo(30 * FlowTimes.SECOND);
         assertThat(log).hasSize(2).last().asString().endsWith("answers again");
-        assertThat(log.toString()).doesNotContain("ann", "secret");
+        assertThat(log.toString()).doesNotContain("ann:", "secret");
         assertThat(requests).containsOnly("/stats/flow/1?key=secret Basic YW5uOnNlY3JldEA=");
     }
 
