@@ -33,6 +33,7 @@
     <module>report</module>
     <module>cli</module>
     <module>torch</module>
+    <module>kafka</module>
     <module>jmh-benchmarks</module>
   </modules>
 
@@ -45,6 +46,7 @@
     <jackson.version>2.23.0</jackson.version>
     <jmh.version>1.37</jmh.version>
     <jsoup.version>1.24.1</jsoup.version>
+    <kafka.version>4.4.0</kafka.version>
 
     <argLine>--add-opens java.base/jdk.internal.misc=ALL-UNNAMED --add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED ${chronicle.flags} ${test.flags}</argLine>
     <test.flags/>

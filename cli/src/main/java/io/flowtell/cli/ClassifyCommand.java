@@ -36,6 +36,7 @@ final class ClassifyCommand implements Callable<Integer> {
             description = {
                 Sources.DESCRIPTION,
                 "Or tables of flows: .csv, .tsv or .arff.",
+                "Or goflow2's records or rows of --at-end: in .jsonl files, or at kafka://BROKER/TOPIC.",
                 "Or Ryu's /stats/flow/<dpid>: saved as .json, or an http(s) URL to poll."
             })
     private List<String> paths = List.of();
@@ -81,6 +82,10 @@ final class ClassifyCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         try (LearnOptions _ = learn) {
+            if (KafkaRun.isAskedFor(paths)) {
+                new KafkaRun(options, terminal).run(paths, spec.commandLine().getParseResult());
+                return 0;
+            }
             if (export.inCaptures && (interfaces.isGiven() || pace.isGiven())) {
                 throw new IllegalArgumentException("--flow-export replays files; to collect live, use --listen");
             }
@@ -200,7 +205,7 @@ final class ClassifyCommand implements Callable<Integer> {
         }
         if (kind != SourceKind.CAPTURES && export.inCaptures) {
             throw new IllegalArgumentException(
-                    kind == SourceKind.CONTROLLER
+                    kind == SourceKind.CONTROLLER || kind == SourceKind.JSON_RECORDS
                             ? "--flow-export is for captures; leave it out for JSON"
                             : FlowExportOptions.NOT_FOR_TABLES);
         }

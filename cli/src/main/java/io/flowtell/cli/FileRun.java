@@ -7,6 +7,7 @@ import io.flowtell.internal.encoder.PacketNeeds;
 import io.flowtell.internal.inference.Model;
 import io.flowtell.internal.learning.NameTutor;
 import io.flowtell.internal.netflow.CapturedExport;
+import io.flowtell.internal.netflow.JsonRecordFiles;
 import io.flowtell.internal.netflow.RyuFiles;
 import io.flowtell.internal.pipeline.Attachment;
 import io.flowtell.internal.pipeline.LabelTotals;
@@ -75,7 +76,7 @@ final class FileRun {
                 SaveUnknownOption _ = options.unknown;
                 split) {
             Model loaded = options.serving.load(notes::add);
-            if (flowExport || kind == SourceKind.NFDUMP || kind == SourceKind.CONTROLLER) {
+            if (flowExport || (kind != SourceKind.CAPTURES && kind != SourceKind.FEATURE_TABLES)) {
                 FlowExportOptions.check(loaded);
             }
             if (rowOrder && !loaded.readsWindows()) {
@@ -125,7 +126,7 @@ final class FileRun {
     private void send(Parts parts, RemoteOutput.Opener opener) throws IOException {
         try (RemoteOutput remote = opener.open(parts.names, terminal::say);
                 Replay replay = start(parts, remote::newSink)) {
-            remote.bePatient();
+            remote.insist();
             sources.read(
                     () -> {
                         try (remote) {
@@ -140,6 +141,9 @@ final class FileRun {
     private @Nullable PacketSource open(SourceKind kind, boolean flowExport) throws IOException {
         if (kind == SourceKind.CAPTURES) {
             return flowExport ? new CapturedExport(sources.open()) : sources.open();
+        }
+        if (kind == SourceKind.JSON_RECORDS) {
+            return new JsonRecordFiles(sources.files, terminal::say);
         }
         if (kind == SourceKind.CONTROLLER) {
             return new RyuFiles(sources.files, terminal::say);

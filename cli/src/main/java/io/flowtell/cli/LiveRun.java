@@ -10,6 +10,7 @@ import io.flowtell.internal.service.Status;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -52,6 +53,7 @@ final class LiveRun {
 
     /** Refuses outputs that cannot be written, or that are among these inputs or the options' own. */
     void checkOutputs(OutputChecks inputs) throws IOException {
+        inputs.besides(rows.kafkaConfig == null ? List.of() : List.of(rows.kafkaConfig));
         stats.check(inputs.besides(serving.files()), rows.remote() == null ? rows.path() : null)
                 .check(stateFile);
         html.check(inputs);

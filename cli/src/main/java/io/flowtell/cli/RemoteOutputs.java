@@ -1,23 +1,33 @@
 package io.flowtell.cli;
 
 import io.flowtell.internal.netflow.IpfixOutput;
+import io.flowtell.internal.netflow.KafkaModule;
+import io.flowtell.internal.netflow.KafkaUrl;
 import io.flowtell.internal.pipeline.RemoteOutput;
 import java.net.InetSocketAddress;
 import java.util.Locale;
 
 /** The URLs that {@code -o} takes. A new scheme needs a case here, and a {@link RemoteOutput}. */
 final class RemoteOutputs {
-    static final String DESCRIPTION = "ipfix://HOST:PORT sends ended flows to a collector.";
+    static final String DESCRIPTION =
+            "ipfix://HOST:PORT sends ended flows to a collector, and kafka://BROKER/TOPIC publishes JSON rows.";
 
     private RemoteOutputs() {}
 
     /** @throws IllegalArgumentException if the URL is wrong */
-    static RemoteOutput.Opener parse(String url) {
+    static RemoteOutput.Opener parse(String url, RowOptions rows) {
         return switch (url.substring(0, url.indexOf("://")).toLowerCase(Locale.ROOT)) {
             case "ipfix" -> ipfix(url);
+            case "kafka" -> kafka(KafkaUrl.parse(url), rows);
             default ->
-                throw new IllegalArgumentException("cannot write to " + url + "; -o takes a file or ipfix://HOST:PORT");
+                throw new IllegalArgumentException(
+                        "cannot write to " + url + "; -o takes a file, ipfix://HOST:PORT or kafka://BROKER/TOPIC");
         };
+    }
+
+    private static RemoteOutput.Opener kafka(KafkaUrl topic, RowOptions rows) {
+        return (names, log) ->
+                KafkaModule.load().publish(new KafkaModule.Verdicts(topic, rows.atEnd(), rows.kafkaConfig), names, log);
     }
 
     private static RemoteOutput.Opener ipfix(String url) {

@@ -1,6 +1,7 @@
 package io.flowtell.cli;
 
 import io.flowtell.internal.inference.Model;
+import io.flowtell.internal.netflow.KafkaUrl;
 import io.flowtell.internal.pipeline.RemoteOutput;
 import io.flowtell.internal.pipeline.VerdictFormat;
 import io.flowtell.internal.service.RotatingFile;
@@ -34,6 +35,13 @@ final class RowOptions {
     @Option(names = "--at-end", description = "Write a row when its flow ends, with duration, packets and bytes.")
     private boolean atEnd;
 
+    @Option(
+            names = "--kafka-config",
+            paramLabel = "FILE",
+            description = "With kafka://: properties for Kafka's clients, such as those of TLS and SASL.")
+    @Nullable
+    Path kafkaConfig;
+
     /** Where the rows go, or else the totals. */
     Path path() {
         return output == null || isRemote() ? Output.STANDARD : Path.of(output);
@@ -50,13 +58,24 @@ final class RowOptions {
      * @throws IllegalArgumentException if the URL is wrong
      */
     RemoteOutput.@Nullable Opener remote() {
+        if (kafkaConfig != null && topic() == null) {
+            throw new IllegalArgumentException(
+                    "--kafka-config needs -o kafka://BROKER/TOPIC; add that, or leave it out");
+        }
         if (output == null || !isRemote()) {
             return null;
         }
         if (format != null) {
-            throw new IllegalArgumentException("--format is for files, and " + output + " has its own; leave it out");
+            throw new IllegalArgumentException("--format is for files, and " + (topic() == null ? output : "kafka://")
+                    + " has its own; leave it out");
         }
-        return RemoteOutputs.parse(output);
+        return RemoteOutputs.parse(output, this);
+    }
+
+    /** Null unless the verdicts go to Kafka. */
+    @Nullable
+    KafkaUrl topic() {
+        return output != null && KafkaUrl.is(output) ? KafkaUrl.parse(output) : null;
     }
 
     boolean atEnd() {

@@ -1,5 +1,6 @@
 package io.flowtell.cli;
 
+import io.flowtell.internal.netflow.JsonRecordFiles;
 import io.flowtell.internal.tables.NfdumpTable;
 import io.flowtell.internal.tables.TableNames;
 import java.nio.file.Files;
@@ -11,6 +12,7 @@ enum SourceKind {
     CAPTURES("a capture"),
     NFDUMP("nfdump's CSV"),
     FEATURE_TABLES("a table of features"),
+    JSON_RECORDS("flow records in JSON"),
     CONTROLLER("a controller's JSON");
 
     private final String description;
@@ -34,12 +36,12 @@ enum SourceKind {
 
     /** For messages. */
     String inPlural() {
-        return this == CONTROLLER ? "a controller's saved replies" : "tables";
+        return this == CONTROLLER ? "a controller's saved replies" : this == JSON_RECORDS ? description : "tables";
     }
 
     private static SourceKind of(Path path) {
         if (TableNames.isJson(path) && !Files.isDirectory(path)) {
-            return CONTROLLER;
+            return JsonRecordFiles.holdsRecords(path) ? JSON_RECORDS : CONTROLLER;
         }
         if (!TableNames.isTable(path) || Files.isDirectory(path)) {
             return CAPTURES;

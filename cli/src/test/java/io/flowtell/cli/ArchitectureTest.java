@@ -40,7 +40,8 @@ class ArchitectureTest {
                     "learning",
                     "report",
                     "cli",
-                    "torch")
+                    "torch",
+                    "kafka")
             .map(module -> (module.equals("cli") ? "io.flowtell." : "io.flowtell.internal.") + module + "..")
             .flatMap(name -> name.contains(".pipeline.") ? Stream.of(name, "io.flowtell") : Stream.of(name))
             .toArray(String[]::new);
@@ -112,6 +113,17 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("ai.djl..")
+                .check(MAIN);
+    }
+
+    @Test
+    void onlyTheOptionalModuleUsesKafka() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("io.flowtell.internal.kafka..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.apache.kafka..")
                 .check(MAIN);
     }
 

@@ -21,6 +21,7 @@ public enum ExportCounter {
     NO_ADDRESSES("records have no source and destination address; add those to the exporter's template"),
     NO_COUNTERS("records have no count of bytes; add one to the exporter's template"),
     EMPTY_RECORDS("records count no traffic, as a firewall's notices of new flows do"),
+    BAD_RECORDS("JSON lines or messages were no usable flow records, and got no verdict"),
     GUESSED_PACKETS("records count no packets, so the fewest that hold their bytes were assumed"),
     UNKNOWN_SAMPLING("records name a sampler whose rate had not come, and were taken as unsampled"),
     LOST_DATAGRAMS("NetFlow v9 datagrams are missing from their exporter's sequence"),

@@ -58,6 +58,10 @@ final class ClientHistories {
         setMemory(index, (long) indexSlots * Long.BYTES, (byte) 0);
     }
 
+    long capacity() {
+        return capacity;
+    }
+
     void clear() {
         oldest = next;
     }

@@ -1,6 +1,7 @@
 package io.flowtell.internal.encoder;
 
 import io.flowtell.internal.ringbuffer.MemoryBudget;
+import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -17,6 +18,37 @@ public final class ClientWindows implements AutoCloseable {
     public interface Receiver {
         /** The window has a value for each of the features. It and the flow are valid only during the call. */
         void onWindow(Flow flow, float[] window);
+    }
+
+    /** A flow's place in the order in which {@link #add} has its client's flows given out. */
+    public record Turn(long clientHigh, long clientLow, long span, long endNs, int digest) implements Comparable<Turn> {
+        /** Flows that come this far apart are never sorted among each other. */
+        public static final long SPAN_NS = HeldRecords.SPAN_NS;
+
+        private static final Comparator<Turn> ORDER = Comparator.comparingLong(Turn::clientHigh)
+                .thenComparingLong(Turn::clientLow)
+                .thenComparingLong(Turn::span)
+                .thenComparingLong(Turn::endNs)
+                .thenComparingInt(Turn::digest);
+
+        public static Turn of(Flow flow) {
+            return new Turn(
+                    ClientWindows.clientHigh(flow),
+                    flow.addressLow(flow.client()),
+                    Math.floorDiv(flow.lastClockNs(), SPAN_NS),
+                    flow.lastTimestampNs(),
+                    HeldRecords.digest(flow));
+        }
+
+        /** Comes before every turn of its client. */
+        public Turn clientsFirst() {
+            return new Turn(clientHigh, clientLow, Long.MIN_VALUE, 0, 0);
+        }
+
+        @Override
+        public int compareTo(Turn other) {
+            return ORDER.compare(this, other);
+        }
     }
 
     private final MemoryBudget memory;
@@ -63,6 +95,23 @@ public final class ClientWindows implements AutoCloseable {
         give(copy, histories.add(0, 0, 0, HeldRecords.valuesOf(copy)));
     }
 
+    /** In place of {@link #add}, for a caller that keeps each client's flows to their {@link Turn}: gives the flow out at once. */
+    public void addAtOnce(Flow flow, float[][] columns, int row) {
+        held.add(flow, columns, row);
+        releaseFirst();
+    }
+
+    /** As {@link #addAtOnce}, for a flow that an earlier run gave out: it only joins its client's history. */
+    public void remember(Flow flow, float[][] columns, int row) {
+        held.add(flow, columns, row);
+        addToHistory(held.remove());
+    }
+
+    /** Only so many of the latest flows of all clients can be in a window. */
+    public long historyCapacity() {
+        return histories.capacity();
+    }
+
     /** As {@link FlowListener#onRecordsBefore}. */
     public void onRecordsBefore(long clockNs) {
         completeNs = clockNs;
@@ -99,11 +148,19 @@ public final class ClientWindows implements AutoCloseable {
 
     private void releaseFirst() {
         Flow flow = held.remove();
-        long high = flow.addressHigh(flow.client()) ^ (flow.isIpv6() ? Long.MIN_VALUE : 0);
-        give(
-                flow,
-                histories.add(
-                        high, flow.addressLow(flow.client()), flow.lastTimestampNs(), HeldRecords.valuesOf(flow)));
+        give(flow, addToHistory(flow));
+    }
+
+    private long addToHistory(Flow removed) {
+        return histories.add(
+                clientHigh(removed),
+                removed.addressLow(removed.client()),
+                removed.lastTimestampNs(),
+                HeldRecords.valuesOf(removed));
+    }
+
+    private static long clientHigh(Flow flow) {
+        return flow.addressHigh(flow.client()) ^ (flow.isIpv6() ? Long.MIN_VALUE : 0);
     }
 
     private void give(Flow flow, long numberInHistory) {

@@ -16,7 +16,7 @@ import org.agrona.BitUtil;
  * So an exporter's records are sorted among those that came with them, and no order depends on the table's sweeps.
  */
 final class HeldRecords {
-    private static final long SPAN_NS = 5_000_000_000L;
+    static final long SPAN_NS = 5_000_000_000L;
 
     // A slot: the flow, what it lacks, its values. Its place in the heap: span, end, a digest that breaks ties, slot.
     private static final int LACKS = Flow.BYTES;
@@ -122,7 +122,7 @@ final class HeldRecords {
     }
 
     /** Of what differs among one client's flows that end together. Clients mostly count their ports up, so the port leads. */
-    private static int digest(Flow flow) {
+    static int digest(Flow flow) {
         int server = flow.server();
         long rest = (flow.addressLow(server) * 31 + flow.port(server)) * 31
                 + flow.protocol()

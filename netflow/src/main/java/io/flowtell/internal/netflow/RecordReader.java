@@ -142,11 +142,16 @@ final class RecordReader {
 
     private void handOn(long packets, long bytes, long tcpFlags, double rate) {
         if (bytes != 0) {
-            flow.bytes = scaled(bytes, rate);
-            flow.packets = packets == 0 ? Math.ceilDiv(flow.bytes, FULL_PACKET_BYTES) : scaled(packets, rate);
-            flow.tcpFlags = flow.protocol == IpProtocol.TCP ? (int) tcpFlags & 0xFF : 0;
+            setCounters(flow, packets, bytes, tcpFlags, rate);
             handler.onFlowRecord(flow);
         }
+    }
+
+    /** From an exporter's own figures. The flow must have its protocol. */
+    static void setCounters(FlowRecord flow, long packets, long bytes, long tcpFlags, double rate) {
+        flow.bytes = scaled(bytes, rate);
+        flow.packets = packets == 0 ? Math.ceilDiv(flow.bytes, FULL_PACKET_BYTES) : scaled(packets, rate);
+        flow.tcpFlags = flow.protocol == IpProtocol.TCP ? (int) tcpFlags & 0xFF : 0;
     }
 
     private void turnAround() {

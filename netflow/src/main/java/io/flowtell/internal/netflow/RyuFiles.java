@@ -3,7 +3,6 @@ package io.flowtell.internal.netflow;
 import io.flowtell.internal.capture.CaptureException;
 import io.flowtell.internal.capture.PacketHandler;
 import io.flowtell.internal.capture.PacketSource;
-import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,7 +11,6 @@ import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 
@@ -99,12 +97,9 @@ public final class RyuFiles implements PacketSource {
     }
 
     private static RyuReader open(Path file) throws IOException {
-        InputStream in = new BufferedInputStream(Files.newInputStream(file));
+        InputStream in = JsonRecordFiles.openPlainOrGzip(file);
         try {
-            in.mark(Short.BYTES);
-            boolean gzip = (in.read() | in.read() << Byte.SIZE) == GZIPInputStream.GZIP_MAGIC;
-            in.reset();
-            return new RyuReader(gzip ? new GZIPInputStream(in) : in, file.toString());
+            return new RyuReader(in, file.toString());
         } catch (IOException | RuntimeException e) {
             in.close();
             throw e;

@@ -20,6 +20,11 @@ public interface RemoteOutput extends AutoCloseable {
     /** From now on no packet can be lost by waiting, so workers go at a pace that the receiver can follow. */
     void bePatient();
 
+    /** For a replay, in place of {@link #bePatient}: an output that knows what has got there fails rather than miss a verdict. */
+    default void insist() {
+        bePatient();
+    }
+
     /** How many verdicts are known not to have got there. */
     long missed();
 

@@ -42,6 +42,11 @@ public final class ExportedRecord {
         return HeaderRecord.has(record, HeaderRecord.ROLE_GIVEN);
     }
 
+    /** Writes a whole record for no ring or table: it has no hash, and its arrival is its clock. */
+    public static void describe(long record, FlowRecord exported) {
+        write(record, exported, FlowKey.describe(HeaderRecord.key(record), exported), 0, exported.arrivalNs);
+    }
+
     /** Writes all but the key. */
     static void write(long record, FlowRecord exported, int senderSide, int hash, long clockNs) {
         int marks = senderSide

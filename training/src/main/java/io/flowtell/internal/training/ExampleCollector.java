@@ -18,6 +18,7 @@ import io.flowtell.internal.labels.Evidence;
 import io.flowtell.internal.labels.Label;
 import io.flowtell.internal.labels.Labeller;
 import io.flowtell.internal.netflow.CapturedExport;
+import io.flowtell.internal.netflow.JsonRecordFiles;
 import io.flowtell.internal.netflow.RyuFiles;
 import io.flowtell.internal.pipeline.Pipeline;
 import io.flowtell.internal.pipeline.PipelineSettings;
@@ -128,6 +129,12 @@ final class ExampleCollector implements FlowListener, AutoCloseable {
                     requireRecordsSuffice(columns, input);
                     data.labeller().beginCapture(input);
                     try (NfdumpTable records = new NfdumpTable(List.of(input.path()), progress::onWarning)) {
+                        pipeline.run(records);
+                    }
+                } else if (TableNames.isJson(input.path()) && JsonRecordFiles.holdsRecords(input.path())) {
+                    requireRecordsSuffice(columns, input);
+                    data.labeller().beginCapture(input);
+                    try (JsonRecordFiles records = new JsonRecordFiles(List.of(input.path()), progress::onWarning)) {
                         pipeline.run(records);
                     }
                 } else if (TableNames.isJson(input.path()) && (input.named() || RyuFiles.holdsReplies(input.path()))) {
