@@ -1,0 +1,2 @@
+/** Verdicts to Kafka, and the Streams application over flow records. */
+package io.flowtell.internal.kafka;
