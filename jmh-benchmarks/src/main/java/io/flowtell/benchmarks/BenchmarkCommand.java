@@ -36,9 +36,9 @@ public final class BenchmarkCommand implements Callable<Integer> {
     @Parameters(
             paramLabel = "PART",
             description =
-                    "process, or any of its parts: mixed, churn, sample, flood, unknown, learn, cic, nprint. jmh, or any of its parts:"
+                    "process, or any of its parts: mixed, churn, sample, flood, unknown, learn, cic, formats, split, examples, api, nprint. jmh, or any of its parts:"
                             + " decode, ring, table, encode, score, pipeline. scheduler, or any of its parts: ramp, paper, latency,"
-                            + " memory (default: all of these). Training on large inputs: train. Beside R: c50. Beside MOA: online. Beside PyTorch: recurrent. Beside nfcapd: netflow. Trees on the networks' windows: history. As root: capture, inline, soak.")
+                            + " memory (default: all of these). Cores and memory for fast links: sizing. Training on large inputs: train. Beside R: c50. Beside MOA: online. Beside PyTorch: recurrent. Beside nfcapd: netflow. Trees on the networks' windows: history. As root: capture, inline, soak.")
     private List<Part> parts = List.of(Part.PROCESS, Part.JMH, Part.SCHEDULER);
 
     @Option(
@@ -114,6 +114,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
         InlineRuns inline = new InlineRuns(workspace, rounds);
         CaptureRuns capture = new CaptureRuns(workspace, rounds);
         TrainingRuns training = new TrainingRuns(workspace, data);
+        SizingRuns sizing = new SizingRuns();
         C50Runs c50 = new C50Runs(workspace, ROOT, quick);
         OnlineRuns online = new OnlineRuns(workspace, ROOT, quick);
         RecurrentRuns recurrent = new RecurrentRuns(quick);
@@ -132,6 +133,11 @@ public final class BenchmarkCommand implements Callable<Integer> {
                     case LEARN -> processes.learn();
                     case TRAIN -> training.run();
                     case CIC -> processes.cic();
+                    case FORMATS -> processes.formats();
+                    case SPLIT -> processes.split();
+                    case EXAMPLES -> processes.examples();
+                    case API -> processes.api();
+                    case SIZING -> sizing.run(workspace.model());
                     case NPRINT -> processes.nprint();
                     case DECODE -> suites.decode();
                     case RING -> suites.ring();
@@ -159,6 +165,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
                 System.out.println("Model: `" + model.getFileName() + "`, in place of the default model.");
             }
             System.out.print(processes.markdown()
+                    + sizing.markdown()
                     + training.markdown()
                     + suites.markdown()
                     + scheduler.markdown()

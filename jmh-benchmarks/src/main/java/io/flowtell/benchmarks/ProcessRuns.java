@@ -7,6 +7,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** The measurements of whole processes: their peers and their targets. */
 final class ProcessRuns {
@@ -16,6 +19,7 @@ final class ProcessRuns {
     private static final String FLOOD_MEMORY = "256M";
     private static final String PACKET_RATE = "M packets/s";
     private static final Target NPRINT_RATE = Target.atLeast(1, PACKET_RATE);
+    private static final int PCAP_HEADER_BYTES = 24;
     private static final int WRITE_BLOCK_BYTES = 256 << 10;
 
     /** For the runs that write gigabytes. */
@@ -34,7 +38,7 @@ final class ProcessRuns {
         longRounds = Math.min(MAX_LONG_ROUNDS, rounds);
         this.ndpiRounds = Math.min(ndpiRounds, rounds);
         table.note("JVM start included, CSV written to a file, input in the page cache. Medians of " + rounds
-                + " interleaved rounds (" + longRounds + " for the flood and nPrint"
+                + " interleaved rounds (" + longRounds + " for the flood, nPrint, other outputs and the API"
                 + (ndpiRounds > 0 ? ", " + this.ndpiRounds + " for " + NDPI + " on traces)." : ")."));
     }
 
@@ -115,6 +119,69 @@ final class ProcessRuns {
                 .run(export, rounds);
     }
 
+    void formats() throws IOException, InterruptedException {
+        for (Trace trace : List.of(Trace.MIXED, Trace.CHURN)) {
+            Path capture = workspace.trace(trace);
+            long flows = verify(classify(capture), trace.packets).count("flows");
+            // Each has so many lines before its rows, of which a run's count of rows leaves out the first.
+            for (Map.Entry<String, Integer> format :
+                    new TreeMap<>(Map.of("jsonl", 0, "zeek", 7, "eve", 0)).entrySet()) {
+                CsvRun run = classify(capture, "--format", format.getKey());
+                run.inspect().require("flows", flows).requireRows(flows + format.getValue() - 1);
+                new Race("The " + trace.id() + " trace, `--format " + format.getKey() + "`", table)
+                        .against(timeAtMost("CSV", 1.5), classify(capture), longRounds)
+                        .run(run, longRounds);
+            }
+        }
+    }
+
+    void split() throws IOException, InterruptedException {
+        Path capture = workspace.trace(Trace.MIXED);
+        Path folder = workspace.file("split");
+        Path copy = workspace.file("copy.pcap");
+        Program split = workspace.classify(capture, "--split-by-label", folder);
+        Timed checked = () -> {
+            double seconds = split.run();
+            long bytes = 0;
+            try (Stream<Path> files = Files.list(folder)) {
+                for (Path file : files.toList()) {
+                    bytes += Files.size(file) - PCAP_HEADER_BYTES;
+                    Files.delete(file);
+                }
+            }
+            if (bytes != Files.size(capture) - PCAP_HEADER_BYTES) {
+                throw new IOException("the captures by label hold " + bytes + " bytes of " + Files.size(capture));
+            }
+            return seconds;
+        };
+        checked.run();
+        new Race("Mixed trace, `--split-by-label`", table)
+                .against(
+                        timeAtMost("`tcpdump -w`, which only copies"),
+                        Program.of("tcpdump", "-Z", System.getProperty("user.name"), "-r", capture, "-w", copy)
+                                .thenDelete(copy),
+                        longRounds)
+                .run(checked, longRounds);
+    }
+
+    void examples() throws IOException, InterruptedException {
+        Path capture = workspace.trace(Trace.MIXED);
+        CsvRun export = new CsvRun(workspace, workspace.flowtell().with("features", capture));
+        verify(export, Trace.MIXED.packets);
+        new Race("Default features of the mixed trace, labelled by names", table)
+                .against(timeAtMost(LIBPCAP), libpcapRead(capture), longRounds)
+                .run(export, longRounds);
+    }
+
+    void api() throws IOException, InterruptedException {
+        raceApi("Mixed trace", workspace.trace(Trace.MIXED), Trace.MIXED.packets);
+        raceApi("Churn trace", workspace.trace(Trace.CHURN), Trace.CHURN.packets);
+        raceApi(
+                "`testdata/sample.pcap`",
+                workspace.sample(),
+                classify(workspace.sample()).inspect().count("packets"));
+    }
+
     void nprint() throws IOException, InterruptedException {
         String discarded = "nPrint rows of the mixed trace, to `/dev/null`";
         Program toNull = nprintOf(Trace.MIXED);
@@ -136,6 +203,16 @@ final class ProcessRuns {
 
     String markdown() {
         return table.markdown();
+    }
+
+    private void raceApi(String input, Path capture, long packets) throws IOException, InterruptedException {
+        for (String way : List.of("read", "push")) {
+            Program embedding = ApiRun.program(way, workspace.model(), capture, packets);
+            embedding.run();
+            new Race(input + ", " + way + " by the Java API", table)
+                    .against(timeAtMost("`classify`"), workspace.classify(capture), longRounds)
+                    .run(embedding, longRounds);
+        }
     }
 
     private void raceOnTrace(String work, Trace trace, Comparison withLibpcap, Comparison withNdpi)

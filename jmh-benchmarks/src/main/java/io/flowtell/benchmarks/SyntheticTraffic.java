@@ -41,6 +41,7 @@ final class SyntheticTraffic {
     private static final int FRAME_GAP_NS = 67;
     private static final int SOURCE_ADDRESS = RecordedPacket.ETHERNET_HEADER_BYTES + 12;
     private static final int DESTINATION_ADDRESS = SOURCE_ADDRESS + Integer.BYTES;
+    private static final int TCP_FLAGS = RecordedPacket.ETHERNET_HEADER_BYTES + 20 + 13;
     private static final int ADDRESS_STEP = 0x9E3779B9;
     private static final int MSS = 1460;
     private static final int CLIENT = 0;
@@ -67,6 +68,17 @@ final class SyntheticTraffic {
             handler.onFrame(frame.set(LinkType.ETHERNET, timestampNs, offset, FRAME_BYTES, FRAME_BYTES));
             renewAddresses(offset);
             nextOffset = offset + FRAME_BYTES == frames.capacity() ? 0 : offset + FRAME_BYTES;
+        }
+    }
+
+    /** Only the lap's data packets, under unchanging addresses: flows that go on for ever, and no new ones. */
+    void sendWithoutNewFlows(int packets, PacketHandler handler) {
+        for (int sent = 0; sent < packets; nextOffset = (nextOffset + FRAME_BYTES) % frames.capacity()) {
+            if (frames.getByte(nextOffset + TCP_FLAGS) == (PSH | ACK)) {
+                timestampNs += FRAME_GAP_NS;
+                handler.onFrame(frame.set(LinkType.ETHERNET, timestampNs, nextOffset, FRAME_BYTES, FRAME_BYTES));
+                sent++;
+            }
         }
     }
 

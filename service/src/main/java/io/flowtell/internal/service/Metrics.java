@@ -82,6 +82,10 @@ final class Metrics {
                 "Flows that a full table decided before they had their packets",
                 statistics.count(FlowCounter.DECIDED_EARLY));
         counter("damaged_flows", "Flows that lost first packets at a full ring", statistics.count(FlowCounter.DAMAGED));
+        counter(
+                "short_window_flows",
+                "Flows labelled from too few of their client's, for lack of memory",
+                statistics.count(FlowCounter.SHORT_WINDOWS));
         counters("verdicts", "Verdicts given", "classifier", statistics.classifiers(), Function.identity());
         counters(
                 "missed_verdicts",
