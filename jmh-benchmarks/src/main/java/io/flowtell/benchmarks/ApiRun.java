@@ -61,7 +61,7 @@ public final class ApiRun {
     private static Counts push(Flowtell flowtell, Path capture, VerdictListener listener) throws IOException {
         PushPipeline pipeline = flowtell.openForPush(PushPipeline.ETHERNET, listener);
         try (pipeline;
-                CaptureFiles files = new CaptureFiles(System.err::println)) {
+                CaptureFiles files = new CaptureFiles(listener::onWarning)) {
             PacketHandler pushing = new PacketHandler() {
                 private @Nullable ByteBuffer view;
 
