@@ -75,7 +75,7 @@ public record LabelledTables(List<CaptureInput> inputs, boolean rowOrder) implem
         Reading reading = new Reading(columns, rowOrder, receiver);
         for (int file = 0; file < inputs.size(); file++) {
             try (FeatureTable table = FeatureTable.open(inputs.get(file).path())) {
-                reading.read(table, file, inputs.get(file).name());
+                reading.read(table, file, inputs.get(file).name(), progress);
                 table.warnings().forEach(progress::onWarning);
                 String guessed = table.guessedLabelColumn();
                 if (guessed != null) {
@@ -104,7 +104,7 @@ public record LabelledTables(List<CaptureInput> inputs, boolean rowOrder) implem
             this.receiver = receiver;
         }
 
-        void read(FeatureTable table, int file, String name) throws IOException {
+        void read(FeatureTable table, int file, String name, Progress progress) throws IOException {
             int[] wanted = table.columnsOf(
                     Feature.ofOneFlow(columns).stream().map(Feature::statistic).toList());
             int[] usual =
@@ -112,8 +112,9 @@ public record LabelledTables(List<CaptureInput> inputs, boolean rowOrder) implem
             if (!table.hasLabels()) {
                 throw new TrainingException(name + " has no labels; add a column 'label'");
             }
-            try (TableWindows windows =
-                    Feature.windowLength(columns) == 1 ? null : new TableWindows(columns, rowOrder, file, receiver)) {
+            try (TableWindows windows = Feature.windowLength(columns) == 1
+                    ? null
+                    : new TableWindows(columns, rowOrder, ExampleCollector.WINDOW_BYTES, file, receiver)) {
                 while (table.next()) {
                     rows++;
                     labelled += table.label().isEmpty() ? 0 : 1;
@@ -129,7 +130,7 @@ public record LabelledTables(List<CaptureInput> inputs, boolean rowOrder) implem
                     }
                 }
                 if (windows != null) {
-                    windows.finish();
+                    windows.finish(progress);
                 }
             }
         }

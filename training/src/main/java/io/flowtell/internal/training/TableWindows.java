@@ -24,13 +24,14 @@ final class TableWindows implements AutoCloseable {
     private final Int2ObjectHashMap<Row> waiting = new Int2ObjectHashMap<>();
     private int rows;
 
-    TableWindows(List<Feature> columns, boolean rowOrder, int file, ExampleCollector.Receiver receiver) {
+    TableWindows(
+            List<Feature> columns, boolean rowOrder, long memoryBytes, int file, ExampleCollector.Receiver receiver) {
         this.file = file;
         this.receiver = receiver;
         own = new float[Feature.ofOneFlow(columns).size() + 1][1];
         numbers = new StepNumbers(columns);
         flows = new SequenceRows(rowOrder);
-        windows = new ClientWindows(numbers.features(), ExampleCollector.WINDOW_BYTES, this::onWindow);
+        windows = new ClientWindows(numbers.features(), memoryBytes, this::onWindow);
     }
 
     /** Takes the current row. Its flow carries its number in place of a verdict. */
@@ -45,8 +46,9 @@ final class TableWindows implements AutoCloseable {
         flows.add(flow, own, windows);
     }
 
-    void finish() {
+    void finish(Progress progress) {
         windows.endCapture();
+        ExampleCollector.warnIfShortened(windows, progress);
     }
 
     @Override
