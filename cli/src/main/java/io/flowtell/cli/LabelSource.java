@@ -47,18 +47,19 @@ final class LabelSource {
 
     LabelledData find(List<Path> data, boolean flowExport, Progress progress) throws IOException {
         LabelledData found = label(data, progress);
-        if (!flowExport) {
+        if (!(found instanceof LabelledCaptures captures)) {
+            if (flowExport) {
+                throw new ParameterException(spec.commandLine(), FlowExportOptions.NOT_FOR_TABLES);
+            }
             return found;
         }
-        if (!(found instanceof LabelledCaptures captures)) {
-            throw new ParameterException(spec.commandLine(), FlowExportOptions.NOT_FOR_TABLES);
-        }
-        if (captures.byNames()) {
+        if (captures.byNames()
+                && (flowExport || captures.inputs().stream().allMatch(LabelledCaptures::isOfFlowRecords))) {
             throw new ParameterException(
                     spec.commandLine(),
-                    "flow records show no names; put the captures in a folder for each label, or give --label-by FILE");
+                    "flow records show no names; put the files in a folder for each label, or give --label-by FILE");
         }
-        return captures.ofFlowExport();
+        return flowExport ? captures.ofFlowExport() : captures;
     }
 
     private LabelledData label(List<Path> data, Progress progress) throws IOException {

@@ -9,7 +9,6 @@ import io.flowtell.internal.encoder.Field;
 import io.flowtell.internal.encoder.PacketNeeds;
 import io.flowtell.internal.encoder.Statistic;
 import io.flowtell.internal.labels.Labeller;
-import io.flowtell.internal.tables.NfdumpTable;
 import io.flowtell.internal.training.LabelledCaptures;
 import io.flowtell.internal.training.LabelledData;
 import io.flowtell.internal.training.LabelledTables;
@@ -66,9 +65,7 @@ sealed interface LearnSource {
 
         @Override
         public boolean hasFlowRecords() {
-            return files instanceof LabelledCaptures captures
-                    && (captures.flowExport()
-                            || inputs().stream().anyMatch(input -> NfdumpTable.isNfdump(input.path())));
+            return files instanceof LabelledCaptures captures && captures.hasFlowRecords();
         }
 
         /** In the order to learn them in. */

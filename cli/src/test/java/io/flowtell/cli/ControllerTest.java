@@ -78,6 +78,16 @@ class ControllerTest {
                         .out())
                 .containsPattern("upload .*1\\.000");
         flowtell("evaluate", test, "--label-by", labels).failed(1, "holds flow records");
+        flowtell("evaluate", "-m", model, test).failed(2, "show no names", "--label-by");
+    }
+
+    @Test
+    void learnTakesRepliesForFlowRecords() throws IOException {
+        for (String label : List.of("chat", "upload")) {
+            recording(Files.createDirectory(folder.resolve(label)).resolve("polls.json"), 40_000, 100 * label.length());
+        }
+
+        assertThat(flowtell("learn", folder).succeeded().out()).contains("chat", "upload");
     }
 
     @Test

@@ -22,7 +22,6 @@ import io.flowtell.internal.netflow.RyuFiles;
 import io.flowtell.internal.pipeline.Pipeline;
 import io.flowtell.internal.pipeline.PipelineSettings;
 import io.flowtell.internal.tables.NfdumpTable;
-import io.flowtell.internal.tables.TableNames;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -105,6 +104,7 @@ final class ExampleCollector implements FlowListener, AutoCloseable {
                         + "; only a table with that column does");
             }
         }
+        requireRecordsSuffice(columns, data);
         ExampleCollector collector = new ExampleCollector(data.labeller(), columns, receiver);
         PipelineSettings settings = PipelineSettings.defaults().withWorkers(0);
         progress.onStage("Reading captures", data.inputs().size());
@@ -114,21 +114,17 @@ final class ExampleCollector implements FlowListener, AutoCloseable {
             pipeline.tap(data.labeller().tap());
             for (CaptureInput input : data.inputs()) {
                 if (NfdumpTable.isNfdump(input.path())) {
-                    requireRecordsSuffice(columns, input);
                     data.labeller().beginCapture(input);
                     try (NfdumpTable records = new NfdumpTable(List.of(input.path()), progress::onWarning)) {
                         pipeline.replay(records);
                     }
-                } else if (TableNames.isJson(input.path()) && (input.named() || RyuFiles.holdsReplies(input.path()))) {
-                    requireRecordsSuffice(columns, input);
+                } else if (LabelledCaptures.holdsReplies(input)) {
                     data.labeller().beginCapture(input);
                     try (RyuFiles records = new RyuFiles(List.of(input.path()), progress::onWarning)) {
                         pipeline.replay(records);
                     }
                 } else if (files.open(List.of(input))) {
-                    if (data.flowExport()) {
-                        requireRecordsSuffice(columns, input);
-                    }
+
                     data.labeller().beginCapture(input);
                     pipeline.replay(data.flowExport() ? new CapturedExport(files) : files);
                 }
@@ -136,6 +132,7 @@ final class ExampleCollector implements FlowListener, AutoCloseable {
                 progress.onStep();
             }
             pipeline.statistics().warnings().forEach(progress::onWarning);
+            warnIfShortened(collector.windows, progress);
         }
         data.labeller().warnings().forEach(progress::onWarning);
         if (collector.flows == 0) {
@@ -155,11 +152,19 @@ final class ExampleCollector implements FlowListener, AutoCloseable {
         return new LabelCounts(collector.flows, collector.labelled);
     }
 
-    private static void requireRecordsSuffice(List<Feature> columns, CaptureInput input) throws TrainingException {
+    static void warnIfShortened(@Nullable ClientWindows windows, Progress progress) {
+        if (windows != null && windows.shortened() > 0) {
+            progress.onWarning("the clients' histories were full: " + windows.shortened()
+                    + " flows may have too few earlier ones in their sequences; smaller files would avoid that");
+        }
+    }
+
+    private static void requireRecordsSuffice(List<Feature> columns, LabelledCaptures data) throws TrainingException {
         Feature missing = PacketNeeds.firstBeyondFlowRecords(columns);
-        if (missing != null) {
+        CaptureInput input = data.firstOfFlowRecords();
+        if (missing != null && input != null) {
             throw new TrainingException(input.name() + " holds flow records, which do not have " + missing.name()
-                    + "; use --method two-phase, or --features netflow");
+                    + "; they need a model of --method two-phase or gru, or of --features netflow");
         }
     }
 

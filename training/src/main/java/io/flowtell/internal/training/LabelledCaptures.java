@@ -2,6 +2,7 @@ package io.flowtell.internal.training;
 
 import io.flowtell.internal.capture.CaptureInput;
 import io.flowtell.internal.labels.Labeller;
+import io.flowtell.internal.netflow.RyuFiles;
 import io.flowtell.internal.tables.NfdumpTable;
 import io.flowtell.internal.tables.TableNames;
 import java.io.IOException;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Captures, and where their flows' labels come from.
@@ -30,9 +32,26 @@ public record LabelledCaptures(
 
     /** Whether some of its flows are only records, without packets. */
     public boolean hasFlowRecords() {
-        return flowExport
-                || inputs.stream()
-                        .anyMatch(input -> NfdumpTable.isNfdump(input.path()) || TableNames.isJson(input.path()));
+        return firstOfFlowRecords() != null;
+    }
+
+    /** Null if every input has packets. */
+    @Nullable
+    CaptureInput firstOfFlowRecords() {
+        return inputs.stream()
+                .filter(input -> flowExport || isOfFlowRecords(input))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** Whether it is nfdump's CSV, or a controller's replies. */
+    public static boolean isOfFlowRecords(CaptureInput input) {
+        return NfdumpTable.isNfdump(input.path()) || holdsReplies(input);
+    }
+
+    /** A folder may have other JSON too. */
+    static boolean holdsReplies(CaptureInput input) {
+        return TableNames.isJson(input.path()) && (input.named() || RyuFiles.holdsReplies(input.path()));
     }
 
     public LabelledCaptures ofFlowExport() {
