@@ -193,6 +193,23 @@ class RecurrentMethodTest {
     }
 
     @Test
+    void clientsThatNeverMixLabelsAreCalledOut() throws IOException {
+        String header = "Timestamp,Dst IP,Src IP,x,label";
+        IntFunction<String> start =
+                i -> Instant.ofEpochSecond(1_700_000_000 + i) + ",192.0.2.9,192.0.2." + i % 2 + "," + i;
+        LabelledTables unmixed = table("unmixed.csv", header, 100, i -> start.apply(i) + (i % 2 == 0 ? ",a" : ",b"));
+        LabelledTables bursts = table("bursts.csv", header, 100, i -> start.apply(i) + (i % 40 < 20 ? ",a" : ",b"));
+        Predicate<String> caution = note -> note.startsWith("Clients keep to one label");
+
+        Model model = train(unmixed, 4, 1);
+
+        assertThat(model.validation().notes()).anyMatch(caution);
+        assertThat(Evaluation.of(model, unmixed, Progress.NONE).shortcuts()).anyMatch(caution);
+        assertThat(Evaluation.of(model, bursts, Progress.NONE).shortcuts()).noneMatch(caution);
+        assertThat(train(unmixed, 1, 1).validation().notes()).noneMatch(caution);
+    }
+
+    @Test
     void aTableGivesWhicheverCountersItHas() throws IOException {
         LabelledTables table = table(
                 "t.csv", "Flow Bytes/s,other,Flow Duration,label", 40, i -> i + ",1," + i + (i < 20 ? ",a" : ",b"));
