@@ -40,6 +40,11 @@ public final class VectorWarmUp {
         NETWORKS.scalarNs.addAndGet(NS_WORTH_VECTORS);
     }
 
+    /** Of the kernel that could score this predictor. */
+    public static VectorWarmUp of(Predictor predictor) {
+        return predictor instanceof RecurrentNetwork ? NETWORKS : TREES;
+    }
+
     /** As {@link #await}, for trees. */
     public static boolean awaitReady() throws InterruptedException {
         return TREES.await();

@@ -22,6 +22,12 @@ class RecurrentScorerTest {
 
     private final Random random = new Random(1);
 
+    @Test
+    void aNetworkWaitsForItsOwnKernel() {
+        assertThat(VectorWarmUp.of(RandomNetworks.network(random, Cell.GRU, 1, 1, 1, 1)))
+                .isSameAs(VectorWarmUp.NETWORKS);
+    }
+
     @ParameterizedTest
     @CsvSource({"GRU, 1, 5, 64, 115", "GRU, 2, 3, 17, 20", "LSTM, 1, 1, 1, 1", "LSTM, 2, 5, 64, 115", "LSTM, 2, 9, 7, 5"
     })

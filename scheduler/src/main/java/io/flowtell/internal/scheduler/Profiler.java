@@ -65,7 +65,7 @@ public final class Profiler {
 
     /** Takes a few seconds, and tells of each of the {@link #ROUNDS}. */
     public static Profile measure(Model model, Runnable afterRound) throws InterruptedException {
-        VectorWarmUp.awaitReady();
+        VectorWarmUp.of(model.best().predictor()).await();
         try (MemoryBudget budget = new MemoryBudget(RIG_BYTES)) {
             Profiler profiler = new Profiler(model, budget);
             long startNs = System.nanoTime();
