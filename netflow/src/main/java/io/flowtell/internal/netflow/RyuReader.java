@@ -140,7 +140,7 @@ final class RyuReader implements Closeable {
         require(json.hasToken(JsonToken.START_OBJECT));
         matchFields.clear();
         for (String field; (field = json.nextFieldName()) != null; ) {
-            String value = json.nextToken().isScalarValue() ? json.getText() : "";
+            String value = json.nextToken().isScalarValue() ? matchedText() : "";
             json.skipChildren();
             matchFields.put(field, value);
             require(matchFields.size() <= MAX_MATCH_FIELDS);
@@ -148,6 +148,12 @@ final class RyuReader implements Closeable {
             fields.matchDigest += digest(field.hashCode(), value);
         }
         fields.match = Match.of(matchFields);
+    }
+
+    /** A tool that has rewritten a reply may spell port 443 as 443.0. */
+    private String matchedText() throws IOException {
+        boolean whole = json.hasToken(JsonToken.VALUE_NUMBER_FLOAT) && json.getDoubleValue() % 1 == 0;
+        return whole ? Long.toString((long) json.getDoubleValue()) : json.getText();
     }
 
     /** Negative unless the value is a count. */

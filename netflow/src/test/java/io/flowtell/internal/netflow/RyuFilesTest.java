@@ -57,6 +57,7 @@ class RyuFilesTest {
 
         for (String text : List.of(
                 FIRST + "\r\n\r\n" + SECOND + "\r\n",
+                FIRST + SECOND.replaceAll(": (\\d+)", ": $1.0"),
                 "\uFEFF" + FIRST + "\n\uFEFF" + SECOND,
                 ("[" + FIRST + "," + SECOND + "]").replace(",", ",\n    "),
                 FIRST + reply() + SECOND)) {
