@@ -29,6 +29,7 @@ class ClassesTest {
                         .out())
                 .containsPattern("lookup +\\d+ +(1\\.0|0\\.9)")
                 .doesNotContain("dns");
+        assertThat(flowtell("evaluate", "-m", model(), testdata("test")).err()).contains("trained with --classes");
     }
 
     @Test

@@ -130,6 +130,12 @@ final class Evaluator implements ExampleCollector.Receiver {
             progress.onWarning(
                     "no name in these captures is a label of the model; evaluate it with the labels or rules that it was trained with");
         }
+        if (!byNames
+                && all.flows() > 0
+                && IntStream.range(0, model.verdictLabels().size()).allMatch(label -> all.flows(label) == 0)) {
+            progress.onWarning(
+                    "no flow has a label of the model; if it was trained with --classes, give that here too");
+        }
         Provenance provenance = model.validation().provenance();
         ConfusionMatrix ports = provenance.labelOfService().isEmpty() || !allHavePorts ? null : portOnly.matrix(labels);
         List<Evaluation.Member> pool = members.stream()
