@@ -67,7 +67,7 @@ final class FileRun {
             if (flowExport || kind == SourceKind.NFDUMP || kind == SourceKind.CONTROLLER) {
                 FlowExportOptions.check(loaded);
             }
-            if (rowOrder && !loaded.readsWindows()) {
+            if (rowOrder && !ModelReports.readsSequences(loaded)) {
                 throw new IllegalArgumentException(
                         "--row-order is for a model that reads sequences of flows; leave it out");
             }
