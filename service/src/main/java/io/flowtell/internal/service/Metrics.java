@@ -82,6 +82,10 @@ final class Metrics {
                 "Flows that a full table decided before they had their packets",
                 statistics.count(FlowCounter.DECIDED_EARLY));
         counter("damaged_flows", "Flows that lost first packets at a full ring", statistics.count(FlowCounter.DAMAGED));
+        counter(
+                "short_windows",
+                "Flows that full histories may have given too few earlier ones",
+                statistics.count(FlowCounter.SHORT_WINDOWS));
         counters("verdicts", "Verdicts given", "classifier", statistics.classifiers(), Function.identity());
         counters(
                 "missed_verdicts",
