@@ -92,6 +92,11 @@ public final class FeatureTable implements Closeable {
         return List.copyOf(ids.subList(0, features));
     }
 
+    /** Whether it is one of the features, or derived from them. */
+    public boolean gives(String id) {
+        return featureIds().contains(id) || (ipBytesColumn != ABSENT && id.equals(CicRates.IP_BYTES));
+    }
+
     /** Without addresses, ports, ids, row numbers, times of day, a second column of labels, and what classify adds to a row. */
     public List<String> defaultFeatureIds() {
         boolean verdicts = rows.ids().containsAll(List.of("confidence", "classifier"));

@@ -57,7 +57,7 @@ public record LabelledTables(List<CaptureInput> inputs, boolean rowOrder) implem
     /** Of {@link RecordFeatures#COUNTERS}, those that the first table has, or a stand-in for. */
     public FeatureSet counters() throws IOException {
         try (FeatureTable table = FeatureTable.open(inputs.getFirst().path())) {
-            FeatureSet found = RecordFeatures.countersAmong(table.featureIds());
+            FeatureSet found = RecordFeatures.countersAmong(table::gives);
             if (found.features().isEmpty()) {
                 throw new TrainingException(inputs.getFirst().name()
                         + " has no duration and no rate of packets or bytes; name its columns with --features");

@@ -32,6 +32,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The named choices of statistics to train on. */
@@ -108,14 +109,14 @@ public final class RecordFeatures {
                         .toList())));
     }
 
-    /** The counters, or their stand-ins, that are among these columns' ids. */
-    static FeatureSet countersAmong(List<String> ids) {
+    /** The counters, or their stand-ins, whose ids are given. */
+    static FeatureSet countersAmong(Predicate<String> given) {
         return new FeatureSet(
                 COUNTERS,
                 Statistic.COUNTERS.stream()
                         .flatMap(counter -> Stream.concat(
                                         Stream.of(counter.id()), STAND_INS.getOrDefault(counter, List.of()).stream())
-                                .filter(ids::contains)
+                                .filter(given)
                                 .limit(1))
                         .map(Feature::ofStatistic)
                         .toList());

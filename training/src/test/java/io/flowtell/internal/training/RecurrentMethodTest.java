@@ -9,6 +9,7 @@ import io.flowtell.internal.capture.Captures;
 import io.flowtell.internal.capture.Conversation;
 import io.flowtell.internal.capture.DecodeRules;
 import io.flowtell.internal.capture.Traffic;
+import io.flowtell.internal.encoder.Feature;
 import io.flowtell.internal.encoder.FlowRules;
 import io.flowtell.internal.inference.Model;
 import io.flowtell.internal.inference.RecurrentNetwork;
@@ -222,6 +223,14 @@ class RecurrentMethodTest {
 
         assertThat(model.validation().notes())
                 .contains("For the five usual features, the table has 2: flow_duration, flow_bytes_s.");
+        String cic =
+                "Flow Duration,Flow Bytes/s,Tot Fwd Pkts,Tot Bwd Pkts,TotLen Fwd Pkts,TotLen Bwd Pkts,Fwd Header Len,Bwd Header Len,Label";
+        assertThat(table("cic.csv", cic, 2, _ -> "1,".repeat(8) + "a")
+                        .counters()
+                        .features())
+                .as("what flow records give too")
+                .map(Feature::statistic)
+                .containsExactly("flow_duration", "ip_bytes_s");
         assertThatThrownBy(table("none.csv", "x,label", 2, _ -> "1,a")::counters)
                 .hasMessageContaining("--features");
     }
