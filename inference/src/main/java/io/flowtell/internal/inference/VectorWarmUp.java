@@ -46,6 +46,11 @@ public final class VectorWarmUp {
                 || Object.class.getModule().isExported("jdk.internal.module", VectorWarmUp.class.getModule());
     }
 
+    /** Of the kernel that could score this predictor. */
+    public static VectorWarmUp of(Predictor predictor) {
+        return predictor instanceof RecurrentNetwork ? NETWORKS : TREES;
+    }
+
     /** As {@link #await}, for trees. */
     public static boolean awaitReady() throws InterruptedException {
         return TREES.await();

@@ -83,8 +83,8 @@ final class Metrics {
                 statistics.count(FlowCounter.DECIDED_EARLY));
         counter("damaged_flows", "Flows that lost first packets at a full ring", statistics.count(FlowCounter.DAMAGED));
         counter(
-                "short_window_flows",
-                "Flows labelled from too few of their client's, for lack of memory",
+                "short_windows",
+                "Flows that full histories may have given too few earlier ones",
                 statistics.count(FlowCounter.SHORT_WINDOWS));
         counters("verdicts", "Verdicts given", "classifier", statistics.classifiers(), Function.identity());
         counters(
