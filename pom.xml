@@ -34,6 +34,8 @@
     <module>cli</module>
     <module>torch</module>
     <module>jmh-benchmarks</module>
+    <module>examples</module>
+    <module>dist</module>
   </modules>
 
   <properties>
@@ -190,6 +192,30 @@
             </execution>
           </executions>
         </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.6.4</version>
+        </plugin>
+        <!-- Lists what scripts/package ships. -->
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>license-maven-plugin</artifactId>
+          <version>2.7.1</version>
+          <executions>
+            <execution>
+              <phase>prepare-package</phase>
+              <goals><goal>add-third-party</goal></goals>
+              <configuration>
+                <includedScopes>compile,runtime</includedScopes>
+                <fileTemplate>${flowtell.root}/dist/src/libraries.ftl</fileTemplate>
+                <outputDirectory>${project.build.directory}</outputDirectory>
+                <thirdPartyFilename>libraries.txt</thirdPartyFilename>
+                <force>true</force>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
       </plugins>
     </pluginManagement>
 
@@ -204,6 +230,7 @@
           <java>
             <includes>
               <include>*/src/*/java/**/*.java</include>
+              <include>examples/*/src/*/java/**/*.java</include>
             </includes>
             <palantirJavaFormat>
               <version>2.103.0</version>
@@ -221,6 +248,74 @@
   </build>
 
   <profiles>
+    <!-- These come after the phase package, at which the launcher's build ends. -->
+    <profile>
+      <id>sources-and-javadoc</id>
+      <activation>
+        <file><exists>${basedir}/src/main/java</exists></file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals><goal>jar-no-fork</goal></goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>internal-javadoc</id>
+                <phase>verify</phase>
+                <goals><goal>jar</goal></goals>
+                <configuration>
+                  <classifier>javadoc</classifier>
+                  <classesDirectory>${flowtell.root}/dist/src/internal-javadoc</classesDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- An optional module packs its own add-on, so that dist need not wait for its tests. -->
+    <profile>
+      <id>add-on</id>
+      <activation>
+        <file><exists>${basedir}/add-on.txt</exists></file>
+        <property><name>!noAddOns</name></property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>add-on</id>
+                <phase>package</phase>
+                <goals><goal>exec</goal></goals>
+                <configuration>
+                  <executable>${flowtell.root}/scripts/package</executable>
+                  <commandlineArgs>${project.version} add-on</commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <profile>
       <id>quick</id>
       <activation>
@@ -339,7 +434,6 @@
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
-            <version>3.6.4</version>
             <inherited>false</inherited>
             <executions>
               <execution>

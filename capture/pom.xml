@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>flowtell-capture</artifactId>
-  <description>Packet sources and header flyweights</description>
+  <description>Internal. Packet sources and header flyweights</description>
 
   <dependencies>
     <dependency>

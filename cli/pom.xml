@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>flowtell-cli</artifactId>
-  <description>The flowtell command</description>
+  <description>Internal. The flowtell command</description>
 
   <properties>
     <!-- Many of these tests wait on a clock, so two classes run at once. -->

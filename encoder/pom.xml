@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>flowtell-encoder</artifactId>
-  <description>The flow table and the feature sets</description>
+  <description>Internal. The flow table and the feature sets</description>
 
   <dependencies>
     <dependency>

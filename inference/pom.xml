@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>flowtell-inference</artifactId>
-  <description>The model file and the scorers</description>
+  <description>Internal. The model file and the scorers</description>
 
   <dependencies>
     <dependency>

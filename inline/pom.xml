@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>flowtell-inline</artifactId>
-  <description>Policies, connection marks and firewall rules for a Linux router</description>
+  <description>Internal. Policies, connection marks and firewall rules for a Linux router</description>
 
   <dependencies>
     <dependency>

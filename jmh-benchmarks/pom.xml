@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>flowtell-jmh-benchmarks</artifactId>
-  <description>JMH suites, the trace generator and runs beside peers</description>
+  <description>Internal. JMH suites, the trace generator and runs beside peers</description>
 
   <dependencies>
     <dependency>

@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>flowtell-labels</artifactId>
-  <description>True labels of flows, from folders, tables and server names</description>
+  <description>Internal. True labels of flows, from folders, tables and server names</description>
 
   <dependencies>
     <dependency>

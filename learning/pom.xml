@@ -7,7 +7,7 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>flowtell-learning</artifactId>
-  <description>Learning from a stream of flows, on its own or beside a running pipeline</description>
+  <description>Internal. Learning from a stream of flows, on its own or beside a running pipeline</description>
 
   <dependencies>
     <dependency>

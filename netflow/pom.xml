@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>flowtell-netflow</artifactId>
-  <description>NetFlow and IPFIX in, and IPFIX out</description>
+  <description>Internal. NetFlow and IPFIX in, and IPFIX out</description>
 
   <dependencies>
     <dependency>

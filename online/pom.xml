@@ -7,7 +7,7 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>flowtell-online</artifactId>
-  <description>Learners that take one row at a time, in bounded memory</description>
+  <description>Internal. Learners that take one row at a time, in bounded memory</description>
 
   <dependencies>
     <dependency>

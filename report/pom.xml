@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>flowtell-report</artifactId>
-  <description>Self-contained HTML pages of traffic and of scores</description>
+  <description>Internal. Self-contained HTML pages of traffic and of scores</description>
 
   <dependencies>
     <dependency>

@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>flowtell-ringbuffer</artifactId>
-  <description>Rings of off-heap header blocks, sharding and the memory budget</description>
+  <description>Internal. Rings of off-heap header blocks, sharding and the memory budget</description>
 
   <dependencies>
     <dependency>

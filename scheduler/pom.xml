@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>flowtell-scheduler</artifactId>
-  <description>Profiles, and the choice of classifier, batch size and worker count</description>
+  <description>Internal. Profiles, and the choice of classifier, batch size and worker count</description>
 
   <dependencies>
     <dependency>

@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>flowtell-service</artifactId>
-  <description>What a run of months needs: reloading, rotation, metrics and health</description>
+  <description>Internal. What a run of months needs: reloading, rotation, metrics and health</description>
 
   <dependencies>
     <dependency>

@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>flowtell-state</artifactId>
-  <description>Recent verdicts in a file that outlives the process</description>
+  <description>Internal. Recent verdicts in a file that outlives the process</description>
 
   <dependencies>
     <dependency>

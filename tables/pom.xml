@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>flowtell-tables</artifactId>
-  <description>Tables of flows as input: CSV, ARFF and nfdump</description>
+  <description>Internal. Tables of flows as input: CSV, ARFF and nfdump</description>
 
   <dependencies>
     <dependency>

@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>flowtell-torch</artifactId>
-  <description>Trains recurrent networks with PyTorch. Optional: the launcher builds it on first use</description>
+  <description>Internal. Trains recurrent networks with PyTorch. Optional: the launcher builds it on first use</description>
 
   <properties>
     <djl.version>0.36.0</djl.version>

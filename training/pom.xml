@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>flowtell-training</artifactId>
-  <description>Labels, learners and evaluation</description>
+  <description>Internal. Labels, learners and evaluation</description>
 
   <dependencies>
     <dependency>

@@ -92,6 +92,14 @@ public final class Main implements Callable<Integer> {
         }
     }
 
+    /** The whole command line, from which a release's man page and completion are made. */
+    public static CommandLine withAllCommands() {
+        Terminal terminal = Terminal.system();
+        CommandLine commandLine = new CommandLine(new Main(terminal));
+        COMMANDS.forEach(name -> commandLine.addSubcommand(command(name, terminal)));
+        return commandLine;
+    }
+
     @Override
     public Integer call() {
         spec.commandLine().usage(terminal.messages());

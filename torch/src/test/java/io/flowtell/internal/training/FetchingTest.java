@@ -27,7 +27,7 @@ class FetchingTest {
 
     @BeforeEach
     void makeCheckout() throws IOException {
-        for (String script : List.of("flowtell", FETCH, "scripts/common.sh")) {
+        for (String script : List.of("flowtell", FETCH, "scripts/common.sh", "scripts/jvm.sh")) {
             Files.copy(
                     Path.of(System.getProperty("flowtell.root"), script),
                     place(script),

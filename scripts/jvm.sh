@@ -1,0 +1,85 @@
+# shellcheck shell=bash disable=SC2154 # the launchers set the variables named here
+# How the JVM is started, for the checkout's launcher and for a release's. Source it with these set:
+#   root     the checkout or installation, as a path without links
+#   jar      flowtell.jar, with lib/ beside it
+#   scripts  the folder of this file, jit-hints and fetch
+# The functions also need jdk and jdk_version. On the way to the JVM with a current cache, they run only builtins.
+
+if [[ $root == *:* ]]; then
+  say "Java cannot run from $root, which has a colon in it; move or rename the folder"
+  exit 1
+fi
+
+jvm_flags=(
+  -XX:+UseSerialGC
+  -XX:-UsePerfData
+  # Chronicle Map uses sun.misc.Unsafe, and a jar's manifest cannot silence the JVM's warning about that.
+  --sun-misc-unsafe-memory-access=allow
+  # picocli's bytecode is too old for the AOT cache, except from the boot class path. If the version here falls behind
+  # the pom's, the program only starts more slowly.
+  -Xbootclasspath/a:"${jar%/*}/lib/picocli-4.7.7.jar"
+  -XX:CompileCommandFile="$scripts/jit-hints"
+  # The JVM logs to stdout, which is for data, and is loud about an AOT cache that it cannot use.
+  -Xlog:disable
+  '-Xlog:all=warning,aot*=off,cds*=off:stderr'
+  -XX:+DisplayVMOutputToStderr
+)
+# Asks glibc for huge pages under the flow table, which makes its first touch much cheaper.
+export GLIBC_TUNABLES=${GLIBC_TUNABLES-glibc.malloc.hugetlb=1}
+
+# Sets settings. It leaves root out, because a cache stays valid when it moves together with its jars.
+describe_settings() {
+  settings="$jdk_version ${jvm_flags[*]/"$root"/}"
+}
+
+# Whether the cache $1 was made, or tried and failed, for this JVM and jar. Its stamp names the JVM and flags, and has
+# the jar's time. The JVM wants that very time, and an upgrade can bring a jar that is older than the cache.
+cache_is_current() {
+  local stamp=$1.stamp settings cache_jdk cache_settings
+  [[ -r $stamp && ! $jar -nt $stamp && ! $jar -ot $stamp ]] || return 1
+  { IFS= read -r cache_jdk && read -r cache_settings; } <"$stamp" || return 1
+  [[ $cache_jdk == /* ]] || cache_jdk=$root/$cache_jdk
+  describe_settings
+  [[ $cache_jdk -ef $jdk && $cache_settings == "$settings" ]]
+}
+
+# Makes the cache $1, of classes and profiles. The training run must be long enough to show what is hot. It must also be
+# too short to load the vector module, with which the JVM cannot write a cache.
+make_cache() {
+  local cache=$1 new=$1.new$$ settings captures=()
+  while ((${#captures[@]} < 200)); do
+    captures+=("$root/testdata/sample.pcap")
+  done
+  rm -f "$cache" "$cache".stamp "$cache".new*
+  # Adapters are machine code for this processor, and a cache may travel to another.
+  if "$jdk/bin/java" "${jvm_flags[@]}" -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching -XX:AOTCacheOutput="$new" \
+    -jar "$jar" classify "${captures[@]}" -o "$new.csv" >"$cache.log" 2>&1; then
+    mv "$new" "$cache" 2>/dev/null || true
+  fi
+  describe_settings
+  # A full disk costs the cache, but not the run.
+  { printf '%s\n' "${jdk#"$root"/}" "$settings" >"$new.stamp" && touch -r "$jar" "$new.stamp" &&
+    mv "$new.stamp" "$cache.stamp"; } 2>/dev/null || true
+  rm -f "$new" "$new".*
+}
+
+# Becomes the program. $1 is the cache to use if it is current, and the rest are the user's arguments.
+launch() {
+  [[ -f $1 ]] && cache_is_current "$1" && jvm_flags+=(-XX:AOTCache="$1")
+  shift
+  # No loop of classify runs for long in one call, so compiling loops a second time, to enter them midway, is waste. Its
+  # little garbage would in time touch all of a heap that is sized by the host's memory.
+  if [[ ${1-} == classify || ${1-} == inline || ${1-} == features ]]; then
+    jvm_flags+=(-XX:-UseOnStackReplacement)
+    [[ ${FLOWTELL_OPTS-} == *-Xm* ]] || jvm_flags+=(-Xmn16m -Xms48m)
+    # glibc would keep what the JIT compiler has freed.
+    [[ $OSTYPE == linux-gnu* ]] && jvm_flags+=(-XX:TrimNativeHeapInterval=10000)
+  fi
+  # Only the program knows whether its arguments ask for an optional module.
+  jvm_flags+=(-Dflowtell.fetch="$scripts/fetch")
+  # The JVM refuses to start with two collectors, so the user's choice turns ours off.
+  [[ ${FLOWTELL_OPTS-} =~ \+Use(G1|Parallel|Z|Shenandoah|Epsilon)GC ]] && jvm_flags+=(-XX:-UseSerialGC)
+  set -f
+  # shellcheck disable=SC2086 # FLOWTELL_OPTS is a list of words
+  exec "$jdk/bin/java" "${jvm_flags[@]}" ${FLOWTELL_OPTS-} -jar "$jar" "$@"
+}
