@@ -33,9 +33,9 @@
     <module>report</module>
     <module>cli</module>
     <module>torch</module>
+    <module>dist</module>
     <module>jmh-benchmarks</module>
     <module>examples</module>
-    <module>dist</module>
   </modules>
 
   <properties>

@@ -73,6 +73,7 @@
               <bottom>Apache-2.0</bottom>
               <doclint>all,-missing</doclint>
               <detectOfflineLinks>false</detectOfflineLinks>
+              <use>false</use>
               <quiet>true</quiet>
               <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
             </configuration>

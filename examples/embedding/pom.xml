@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- A project of its own. Run mvn install -Dquick in Flowtell's checkout, and then here, on a JDK 25:
+<!-- A project of its own. Install Flowtell's artifacts as docs/api.md says, and then run here, on a JDK 25:
        mvn package && java -jar target/top-talkers.jar ../../testdata/sample.pcap -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>

@@ -39,8 +39,12 @@ class EmbeddingIT {
         example = copy.resolve("examples/embedding");
         linkDownloads();
         TestData.run(
-                "sh", "-c", "cd \"$1\" && tar -c --exclude=target -f - .mvn pom.xml */pom.xml */src examples | tar -xf - -C \"$2\"",
-                "sh", ROOT.toString(), copy.toString());
+                "sh",
+                "-c",
+                "cd \"$1\" && tar -c --exclude=target -f - .mvn pom.xml */pom.xml */src examples | tar -xf - -C \"$2\"",
+                "sh",
+                ROOT.toString(),
+                copy.toString());
 
         maven(copy, found("(?m)^    mvn (install .*)$").getFirst().split(" "));
         maven(example, "package");
@@ -48,7 +52,8 @@ class EmbeddingIT {
 
     @Test
     void theExampleProjectRuns() throws Exception {
-        String output = run(example, List.of(JAVA, "-jar", "target/top-talkers.jar", "" + TestData.testdata("sample.pcap")));
+        String output =
+                run(example, List.of(JAVA, "-jar", "target/top-talkers.jar", "" + TestData.testdata("sample.pcap")));
 
         assertThat(output.lines().filter(line -> line.matches("\\S+ [a-z]\\S* \\d+")))
                 .as(output)
@@ -85,7 +90,9 @@ class EmbeddingIT {
     @Test
     void anInternalArtifactSaysThatItIs() throws IOException {
         assertThat(entries("capture", "sources")).contains("io/flowtell/internal/capture/PacketDecoder.java");
-        assertThat(entries("capture", "javadoc")).filteredOn(name -> name.endsWith(".html")).containsExactly("index.html");
+        assertThat(entries("capture", "javadoc"))
+                .filteredOn(name -> name.endsWith(".html"))
+                .containsExactly("index.html");
         assertThat(installed("capture", ".pom")).content().contains("<description>Internal.");
     }
 
@@ -94,7 +101,18 @@ class EmbeddingIT {
         TestData.run("rm", "-rf", REPOSITORY.resolve("io/flowtell").toString());
         Path downloads = Path.of(System.getProperty("flowtell.downloads")).toRealPath();
         for (String found : TestData.run(
-                "find", downloads.toString(), "(", "-name", "*.jar", "-o", "-name", "*.pom", ")", "!", "-path", "*SNAPSHOT*")) {
+                "find",
+                downloads.toString(),
+                "(",
+                "-name",
+                "*.jar",
+                "-o",
+                "-name",
+                "*.pom",
+                ")",
+                "!",
+                "-path",
+                "*SNAPSHOT*")) {
             Path file = downloads.relativize(Path.of(found));
             Path link = REPOSITORY.resolve(file);
             if (!file.startsWith("io/flowtell") && !Files.exists(link, LinkOption.NOFOLLOW_LINKS)) {
@@ -105,7 +123,11 @@ class EmbeddingIT {
     }
 
     private static List<String> found(String pattern) {
-        return Pattern.compile(pattern).matcher(manual).results().map(match -> match.group(1)).toList();
+        return Pattern.compile(pattern)
+                .matcher(manual)
+                .results()
+                .map(match -> match.group(1))
+                .toList();
     }
 
     private static Path installed(String module, String ending) {
@@ -114,13 +136,15 @@ class EmbeddingIT {
     }
 
     private static List<String> entries(String module, String classifier) throws IOException {
-        try (ZipFile jar = new ZipFile(installed(module, "-" + classifier + ".jar").toFile())) {
+        try (ZipFile jar =
+                new ZipFile(installed(module, "-" + classifier + ".jar").toFile())) {
             return jar.stream().map(ZipEntry::getName).toList();
         }
     }
 
     private static void maven(Path folder, String... args) throws IOException, InterruptedException {
-        Stream<String> maven = Stream.of(System.getProperty("flowtell.maven"), "-B", "-q", "-Dmaven.repo.local=" + REPOSITORY);
+        Stream<String> maven =
+                Stream.of(System.getProperty("flowtell.maven"), "-B", "-q", "-Dmaven.repo.local=" + REPOSITORY);
         run(folder, Stream.concat(maven, Stream.of(args)).toList());
     }
 
@@ -135,7 +159,9 @@ class EmbeddingIT {
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
         Process process = builder.start();
         try {
-            assertThat(process.waitFor(10, TimeUnit.MINUTES)).as("%s ends", command).isTrue();
+            assertThat(process.waitFor(10, TimeUnit.MINUTES))
+                    .as("%s ends", command)
+                    .isTrue();
             String output = Files.readString(log);
             assertThat(process.exitValue()).as("%s%n%s", command, output).isZero();
             return output;

@@ -70,7 +70,9 @@ final class ManPage {
     }
 
     private void synopsis(CommandSpec spec) {
-        text(help(spec).synopsis(0).strip().replaceAll("\\s+", " "));
+        // picocli would break lines inside an option.
+        spec.usageMessage().width(Short.MAX_VALUE);
+        text(help(spec).synopsis(0).strip());
     }
 
     private void arguments(CommandSpec spec) {

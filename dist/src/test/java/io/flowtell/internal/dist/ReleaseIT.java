@@ -68,7 +68,7 @@ class ReleaseIT {
         Installation.giveToUser(home);
 
         flowtell("train", "test", "-o", "model", "--features", "proto").succeeded();
-        Run run = flowtell("classify", "-m", "model", sample, "--state", "state", "-o", "-");
+        Run run = flowtell("classify", "-m", "model", sample, "--rate", "5000", "--state", "state", "-o", "-");
 
         assertThat(run.succeeded().out()).contains(",dns,");
         assertThat(run.err()).doesNotContainIgnoringCase("warning");
@@ -103,7 +103,7 @@ class ReleaseIT {
 
         assertThat(first.out()).isEqualTo("flowtell " + VERSION + "\n");
         assertThat(first.err()).hasLineCount(1).contains("/.cache/flowtell/start-up/");
-        assertThat(second.succeeded()).isEqualTo(flowtell("classify", sample));
+        assertThat(second.succeeded()).isEqualTo(flowtell("classify", "-m", starter, sample));
         assertThat(home.resolve("classes.log")).content().contains(FROM_THE_CACHE);
     }
 
@@ -141,7 +141,9 @@ class ReleaseIT {
         }
         assertThat(plain.root().resolve("THIRD-PARTY.txt"))
                 .content()
-                .contains(libraries().filter(name -> !name.startsWith("flowtell-")).toList());
+                .contains(libraries()
+                        .filter(name -> !name.startsWith("flowtell-"))
+                        .toList());
         assertThat(plain.root().resolve("licenses/lightgbm4j.txt")).content().contains("Microsoft");
         assertThat(plain.root().resolve("deploy/flowtell.service")).content().contains("/bin/flowtell ");
     }
@@ -155,8 +157,8 @@ class ReleaseIT {
         for (CommandLine command : Main.withAllCommands().getSubcommands().values()) {
             String heading = "\nFLOWTELL " + command.getCommandName().toUpperCase(Locale.ROOT) + "\n";
             assertThat(page).contains(heading);
-            String section = page.substring(page.indexOf(heading) + heading.length())
-                    .split("\n(?=\\S)", 2)[0];
+            String section =
+                    page.substring(page.indexOf(heading) + heading.length()).split("\n(?=\\S)", 2)[0];
             assertThat(command.getCommandSpec().options())
                     .filteredOn(option -> !option.hidden() && !option.inherited())
                     .extracting(OptionSpec::longestName)

@@ -73,6 +73,17 @@ class FetchingTest {
     }
 
     @Test
+    void aJarThatIsOlderThanItsCacheGetsANewOne() throws Exception {
+        run("flowtell", "classify");
+        change("cli/target/flowtell.aot.stamp");
+
+        run("flowtell", "classify");
+        run("flowtell", "classify");
+
+        assertThat(calls()).containsExactly("cli", "cache", "cache");
+    }
+
+    @Test
     void fetchesOnceAndBuildsAgainAfterAChange() throws Exception {
         assertThat(run(FETCH, "torch").err).contains("fetching PyTorch", "MB");
         assertThat(run(FETCH, "torch"))
