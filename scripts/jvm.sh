@@ -68,8 +68,9 @@ launch() {
   [[ -f $1 ]] && cache_is_current "$1" && jvm_flags+=(-XX:AOTCache="$1")
   shift
   # No loop of classify runs for long in one call, so compiling loops a second time, to enter them midway, is waste. Its
-  # little garbage would in time touch all of a heap that is sized by the host's memory.
-  if [[ ${1-} == classify || ${1-} == inline || ${1-} == features ]]; then
+  # little garbage would in time touch all of a heap that is sized by the host's memory. Kafka's clients are otherwise on both
+  # counts.
+  if [[ (${1-} == classify || ${1-} == inline || ${1-} == features) && $* != *[Kk][Aa][Ff][Kk][Aa]://* ]]; then
     jvm_flags+=(-XX:-UseOnStackReplacement)
     [[ ${FLOWTELL_OPTS-} == *-Xm* ]] || jvm_flags+=(-Xmn16m -Xms48m)
     # glibc would keep what the JIT compiler has freed.

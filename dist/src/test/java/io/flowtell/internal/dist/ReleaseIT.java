@@ -76,6 +76,18 @@ class ReleaseIT {
     }
 
     @Test
+    void aStateOnAJavaWithoutACompilerIsOneLineOfAdvice() throws Exception {
+        Map<String, String> noCompiler =
+                Map.of("FLOWTELL_OPTS", "--limit-modules=java.sql,jdk.management,jdk.unsupported,jdk.httpserver");
+
+        Run run = withRuntime.run(home, noCompiler, "classify", sample, "--rate", "5000", "--state", "state");
+
+        assertThat(run.status()).as(run.err()).isOne();
+        assertThat(run.err()).contains("jdk.compiler", "use a JDK").doesNotContain("Exception");
+        assertThat(home).isDirectoryNotContaining("glob:**/state*");
+    }
+
+    @Test
     void theRuntimeHasEveryModuleThatOurClassesName() throws IOException {
         List<String> args = new ArrayList<>(List.of("--print-module-deps", "--ignore-missing-deps", "--no-recursive"));
         args.add(plain.root().resolve("flowtell.jar").toString());

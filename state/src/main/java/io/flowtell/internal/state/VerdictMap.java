@@ -57,6 +57,10 @@ final class VerdictMap implements AutoCloseable {
 
     /** @param file empty; it gets its full size now */
     VerdictMap(Path file, Capacity capacity) throws IOException {
+        if (ModuleLayer.boot().findModule("jdk.compiler").isEmpty()) {
+            throw new IOException("a state file needs the module jdk.compiler, which this Java lacks;"
+                    + " use a JDK, or the release that has its own runtime");
+        }
         slots = capacity.slots();
         used = new int[capacity.segments()];
         eviction = new Eviction(slots);
