@@ -27,7 +27,7 @@ class FetchingTest {
 
     @BeforeEach
     void makeCheckout() throws IOException {
-        for (String script : List.of("flowtell", FETCH, "scripts/common.sh")) {
+        for (String script : List.of("flowtell", FETCH, "scripts/common.sh", "scripts/jvm.sh")) {
             Files.copy(
                     Path.of(System.getProperty("flowtell.root"), script),
                     place(script),
@@ -70,6 +70,17 @@ class FetchingTest {
 
         assertThat(commands).containsOnly(commands.getFirst());
         assertThat(calls()).containsExactly("cli", "cache");
+    }
+
+    @Test
+    void aJarThatIsOlderThanItsCacheGetsANewOne() throws Exception {
+        run("flowtell", "classify");
+        change("cli/target/flowtell.aot.stamp");
+
+        run("flowtell", "classify");
+        run("flowtell", "classify");
+
+        assertThat(calls()).containsExactly("cli", "cache", "cache");
     }
 
     @Test
