@@ -44,7 +44,7 @@
     <flowtell.root>${maven.multiModuleProjectDirectory}</flowtell.root>
 
     <commons-csv.version>1.14.1</commons-csv.version>
-    <jackson.version>2.23.0</jackson.version>
+    <jackson.version>3.3.1</jackson.version>
     <jmh.version>1.37</jmh.version>
     <jsoup.version>1.24.1</jsoup.version>
 
@@ -62,7 +62,7 @@
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
-        <version>5.14.5</version>
+        <version>6.1.3</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -91,6 +91,7 @@
       <version>3.27.7</version>
       <scope>test</scope>
     </dependency>
+    <!-- Later versions come with a usage clause, and print it among the tests' output. -->
     <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
@@ -129,14 +130,12 @@
             <compilerArgs>
               <arg>--add-modules=jdk.incubator.vector</arg>
               <arg>-Xlint:-incubating</arg>
-              <!-- A forked javac needs the same access for Error Prone as Maven's own JVM. -->
-              <arg>-J-XX:VMOptionsFile=${flowtell.root}/.mvn/jvm.config</arg>
             </compilerArgs>
           </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
-          <version>3.6.1</version>
+          <version>3.7.0</version>
           <configuration>
             <systemPropertyVariables>
               <flowtell.root>${flowtell.root}</flowtell.root>
@@ -148,7 +147,7 @@
         </plugin>
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
-          <version>3.6.1</version>
+          <version>3.7.0</version>
           <configuration>
             <!-- These tests mostly wait for processes, each in a folder and network namespaces of its own. -->
             <forkCount>3</forkCount>
@@ -195,13 +194,13 @@
         <plugin>
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>exec-maven-plugin</artifactId>
-          <version>3.6.4</version>
+          <version>3.8.1</version>
         </plugin>
         <!-- Lists what scripts/package ships. -->
         <plugin>
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>license-maven-plugin</artifactId>
-          <version>2.7.1</version>
+          <version>2.11.1</version>
           <executions>
             <execution>
               <phase>prepare-package</phase>
@@ -220,11 +219,27 @@
     </pluginManagement>
 
     <plugins>
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.8.0</version>
+        <inherited>false</inherited>
+        <executions>
+          <execution>
+            <goals><goal>enforce</goal></goals>
+            <configuration>
+              <rules>
+                <requireJavaVersion><version>[25,)</version></requireJavaVersion>
+                <requireMavenVersion><version>[3.10,)</version></requireMavenVersion>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <!-- Runs once, from the root, over every module. -->
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
-        <version>3.11.0</version>
+        <version>3.12.0</version>
         <inherited>false</inherited>
         <configuration>
           <java>
@@ -258,7 +273,7 @@
         <plugins>
           <plugin>
             <artifactId>maven-source-plugin</artifactId>
-            <version>3.4.0</version>
+            <version>3.5.0</version>
             <executions>
               <execution>
                 <phase>verify</phase>
@@ -360,7 +375,7 @@
                 <path>
                   <groupId>com.google.errorprone</groupId>
                   <artifactId>error_prone_core</artifactId>
-                  <version>2.53.0</version>
+                  <version>2.54.0</version>
                 </path>
                 <path>
                   <groupId>com.uber.nullaway</groupId>
@@ -387,66 +402,6 @@
                   <compilerArgs combine.children="append">
                     <arg>${errorprone} -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=io.flowtell</arg>
                   </compilerArgs>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-
-    <!-- Only where it has work, since the plugin is not marked as safe for the parallel build of scripts/test. -->
-    <profile>
-      <id>find-a-newer-jdk</id>
-      <activation>
-        <jdk>(,25)</jdk>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-toolchains-plugin</artifactId>
-            <version>3.3.0</version>
-            <executions>
-              <execution>
-                <goals><goal>select-jdk-toolchain</goal></goals>
-                <configuration>
-                  <version>[25,)</version>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-
-    <!-- The formatter parses with the JDK that runs Maven, so an older one hands the check over. -->
-    <profile>
-      <id>maven-on-older-jdk</id>
-      <activation>
-        <jdk>(,25)</jdk>
-        <property><name>!quick</name></property>
-      </activation>
-      <properties>
-        <spotless.check.skip>true</spotless.check.skip>
-      </properties>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>org.codehaus.mojo</groupId>
-            <artifactId>exec-maven-plugin</artifactId>
-            <inherited>false</inherited>
-            <executions>
-              <execution>
-                <id>check-format</id>
-                <phase>verify</phase>
-                <goals><goal>exec</goal></goals>
-                <configuration>
-                  <executable>bash</executable>
-                  <arguments>
-                    <argument>scripts/format</argument>
-                    <argument>--check</argument>
-                    <argument>-Dmaven.repo.local=${settings.localRepository}</argument>
-                  </arguments>
                 </configuration>
               </execution>
             </executions>

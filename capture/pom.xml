@@ -14,7 +14,7 @@
     <dependency>
       <groupId>org.agrona</groupId>
       <artifactId>agrona</artifactId>
-      <version>2.6.0</version>
+      <version>2.7.2</version>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>
@@ -25,13 +25,13 @@
     <dependency>
       <groupId>org.tukaani</groupId>
       <artifactId>xz</artifactId>
-      <version>1.12</version>
+      <version>1.13</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
-      <version>1.5.7-28</version>
+      <version>1.6.0-3</version>
       <scope>runtime</scope>
     </dependency>
   </dependencies>

@@ -22,7 +22,7 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
+      <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
       <version>${jackson.version}</version>
     </dependency>
@@ -39,7 +39,7 @@
     <dependency>
       <groupId>org.knowm.xchart</groupId>
       <artifactId>xchart</artifactId>
-      <version>3.8.8</version>
+      <version>4.0.4</version>
       <!-- All are for export, and the one for SVG is under the LGPL. Batik takes its place. -->
       <exclusions>
         <exclusion>

@@ -47,26 +47,9 @@ find_jdk() {
   exit 1
 }
 
-# Installs Debian packages, if that needs no password. Shows apt's output only when it fails.
-apt_install() {
-  local log apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120)
-  command -v apt-get >/dev/null || return 1
-  if ((EUID != 0)); then
-    sudo -n true 2>/dev/null || return 1
-    apt=(sudo -n "${apt[@]}")
-  fi
-  say "installing $*"
-  log=$({
-    "${apt[@]}" update || true # the lists at hand may do
-    "${apt[@]}" install -y --no-install-recommends "$@"
-  } </dev/null 2>&1) && return
-  printf '%s\n' "$log" >&2
-  return 1
-}
-
 need_maven() {
-  command -v mvn >/dev/null || apt_install maven || {
-    say "the build needs Maven. Install it (apt install maven, or brew install maven) and try again."
+  command -v mvn >/dev/null || {
+    say "the build needs Maven 3.10 or newer. Install it (from maven.apache.org, or brew install maven) and try again."
     exit 1
   }
 }

@@ -19,6 +19,7 @@
     <dependency>
       <groupId>net.openhft</groupId>
       <artifactId>chronicle-map</artifactId>
+      <!-- The latest whose own dependencies can be had. -->
       <version>2026.1</version>
       <exclusions>
         <!-- It reports usage over the network. -->

@@ -24,7 +24,7 @@
     <dependency>
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>
-      <version>4.1.0</version>
+      <version>4.4.1</version>
     </dependency>
     <dependency>
       <groupId>ch.randelshofer</groupId>

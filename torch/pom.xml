@@ -11,6 +11,7 @@
   <description>Internal. Trains recurrent networks with PyTorch. Optional: the launcher builds it on first use</description>
 
   <properties>
+    <!-- The latest for which pytorch-jni can be had. -->
     <djl.version>0.36.0</djl.version>
     <pytorch.version>2.7.1</pytorch.version>
     <pytorch.platform>linux-x86_64</pytorch.platform>
@@ -105,7 +106,7 @@
       </activation>
       <dependencies>
         <dependency>
-          <groupId>com.fasterxml.jackson.core</groupId>
+          <groupId>tools.jackson.core</groupId>
           <artifactId>jackson-databind</artifactId>
           <version>${jackson.version}</version>
           <scope>test</scope>

@@ -2,14 +2,13 @@ package io.flowtell.cli;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
 import io.flowtell.internal.capture.IpProtocol;
 import io.flowtell.internal.pipeline.CommunityId;
 import io.flowtell.internal.pipeline.RowSyntax;
 import io.flowtell.internal.state.Endpoint;
 import io.flowtell.internal.state.StoredVerdict;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.io.Writer;
 import java.math.BigDecimal;
 import java.time.format.DateTimeFormatter;
@@ -17,6 +16,9 @@ import java.time.format.DateTimeFormatterBuilder;
 import java.util.List;
 import java.util.Locale;
 import org.apache.commons.csv.CSVFormat;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.json.JsonFactory;
 
 /** Writes stored verdicts as rows, spelt as {@code classify} spells them. Without a row there is no header. */
 final class LookupRows {
@@ -39,9 +41,7 @@ final class LookupRows {
     private static final CSVFormat CSV =
             CSVFormat.DEFAULT.builder().setQuote(null).setRecordSeparator('\n').get();
 
-    private final JsonFactory jsonFactory = new JsonFactory()
-            .disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET)
-            .disable(JsonGenerator.Feature.FLUSH_PASSED_TO_STREAM);
+    private final JsonFactory jsonFactory = new JsonFactory();
     private final CommunityId communityId = new CommunityId();
     private final RowSyntax format;
     private final Writer out;
@@ -101,14 +101,20 @@ final class LookupRows {
     }
 
     private void writeJson(List<Object> values, String id) throws IOException {
-        try (JsonGenerator json = jsonFactory.createGenerator(out)) {
+        StringWriter row = new StringWriter();
+        try (JsonGenerator json = jsonFactory.createGenerator(ObjectWriteContext.empty(), row)) {
             json.writeStartObject();
             for (int i = 0; i < values.size(); i++) {
-                json.writeObjectField(COLUMNS.get(i), values.get(i));
+                json.writeName(COLUMNS.get(i));
+                if (values.get(i) instanceof String text) {
+                    json.writeString(text);
+                } else {
+                    json.writeRawValue(values.get(i).toString());
+                }
             }
-            json.writeStringField("community_id", id);
+            json.writeStringProperty("community_id", id);
             json.writeEndObject();
         }
-        out.write('\n');
+        out.write(row + "\n");
     }
 }

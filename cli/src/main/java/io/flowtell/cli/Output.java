@@ -4,8 +4,6 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.ByteBuffer;
@@ -14,6 +12,11 @@ import java.nio.channels.WritableByteChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.PrettyPrinter;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.util.DefaultPrettyPrinter;
 
 /**
  * A file, or standard output, whose errors say which it is. A file is not touched before the first write, so a run that
@@ -28,7 +31,7 @@ final class Output implements WritableByteChannel {
     }
 
     interface JsonContent {
-        void writeJson(JsonGenerator json) throws IOException;
+        void writeJson(JsonGenerator json);
     }
 
     private final Path path;
@@ -45,8 +48,14 @@ final class Output implements WritableByteChannel {
 
     static void writeJson(Path path, Terminal terminal, JsonContent content) throws IOException {
         StringWriter text = new StringWriter();
-        try (JsonGenerator json = new JsonFactory().createGenerator(text)) {
-            content.writeJson(json.useDefaultPrettyPrinter());
+        ObjectWriteContext indented = new ObjectWriteContext.Base() {
+            @Override
+            public PrettyPrinter getPrettyPrinter() {
+                return new DefaultPrettyPrinter();
+            }
+        };
+        try (JsonGenerator json = new JsonFactory().createGenerator(indented, text)) {
+            content.writeJson(json);
         }
         writeText(path, terminal, text + "\n");
     }

@@ -4,8 +4,6 @@ import static io.flowtell.cli.Run.flowtell;
 import static io.flowtell.internal.capture.TestData.testdata;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,6 +20,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
 
 class ClassifyCommandTest {
     private static final Path SAMPLE = testdata("sample.pcap");
@@ -103,8 +103,7 @@ class ClassifyCommandTest {
                 .readAll();
 
         assertThat(jsonl).hasLineCount(objects.size());
-        assertThat(objects)
-                .allSatisfy(row -> assertThat(row.fieldNames()).toIterable().containsExactly(COLUMNS.split(",", -1)));
+        assertThat(objects).allSatisfy(row -> assertThat(row.propertyNames()).containsExactly(COLUMNS.split(",", -1)));
         assertThat(objects.stream()
                         .map(row -> row.get("ts").textValue()
                                 + row.get("src_port")

@@ -3,8 +3,6 @@ package io.flowtell.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.flowtell.internal.capture.TestData;
 import io.flowtell.internal.encoder.Feature;
 import io.flowtell.internal.encoder.FlowRules;
@@ -24,6 +22,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
 
 /** A model that flow records can feed, and programs that are ended with the test. */
 final class FlowExportRig implements AutoCloseable {
@@ -74,7 +74,8 @@ final class FlowExportRig implements AutoCloseable {
         List<String> values = new ArrayList<>();
         for (String line : rows.lines().toList()) {
             JsonNode row = json.readTree(line);
-            values.add(Stream.of(names).map(name -> row.required(name).asText()).collect(Collectors.joining(",")));
+            values.add(
+                    Stream.of(names).map(name -> row.required(name).asString()).collect(Collectors.joining(",")));
         }
         return values;
     }

@@ -4,8 +4,6 @@ import static io.flowtell.cli.Run.flowtell;
 import static io.flowtell.internal.capture.TestData.testdata;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.flowtell.internal.capture.Captures;
 import io.flowtell.internal.capture.Conversation;
 import io.flowtell.internal.capture.TestPacket;
@@ -25,6 +23,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
 
 class LearnWhileClassifyingTest {
     private static final int FLOWS = 900;

@@ -5,8 +5,6 @@ import static io.flowtell.cli.Run.flowtell;
 import static io.flowtell.internal.capture.TestData.testdata;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.flowtell.internal.capture.Captures;
 import io.flowtell.internal.capture.Conversation;
 import io.flowtell.internal.capture.Namespaces;
@@ -30,6 +28,8 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
 
 /** Captures from veth links between two network namespaces. The timeout only turns a hang into a failure. */
 @Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)

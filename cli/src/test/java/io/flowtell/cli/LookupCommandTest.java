@@ -4,8 +4,6 @@ import static io.flowtell.cli.Run.flowtell;
 import static io.flowtell.internal.capture.TestData.testdata;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.flowtell.internal.pipeline.VerdictFormat;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -13,6 +11,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
 
 class LookupCommandTest {
     private static final Path STATE = testdata("version1.state");

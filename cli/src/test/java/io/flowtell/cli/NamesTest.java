@@ -4,8 +4,6 @@ import static io.flowtell.cli.Run.flowtell;
 import static io.flowtell.internal.capture.TestData.testdata;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +11,8 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
 
 /** Training on captures that nobody has labelled. */
 class NamesTest {
@@ -55,7 +55,7 @@ class NamesTest {
                 .out();
 
         assertThat(scores.get("classes").get(label).get("flows").asInt()).isEqualTo(120);
-        assertThat(scores.get("shortcuts").get(0).asText()).startsWith("About 100% of the training flows");
+        assertThat(scores.get("shortcuts").get(0).asString()).startsWith("About 100% of the training flows");
         assertThat(rows).contains(",\"'=<b>\"\"web\"\", & more</b>\",");
         for (String page : List.of("scores.html", "traffic.html")) {
             assertThat(folder.resolve(page)).content().contains("=&lt;b&gt;").doesNotContain("<b>\"web");

@@ -2,8 +2,6 @@ package io.flowtell.benchmarks;
 
 import static io.flowtell.benchmarks.ResultTable.whole;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +11,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.openjdk.jmh.util.ListStatistics;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
 
 /** Measures {@code classify -i} on a veth link, onto which tcpreplay plays the churn trace. Needs root. */
 final class CaptureRuns {

@@ -1,11 +1,11 @@
 package io.flowtell.benchmarks;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
 
 /** A {@code ./flowtell} command that writes CSV to a new file, which is deleted after each run. */
 final class CsvRun implements Timed {

@@ -2,8 +2,6 @@ package io.flowtell.benchmarks;
 
 import static io.flowtell.benchmarks.Comparison.speedAtLeast;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.flowtell.internal.inference.ModelFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,6 +9,8 @@ import java.nio.file.Path;
 import java.util.List;
 import org.apache.commons.csv.CSVFormat;
 import org.openjdk.jmh.util.ListStatistics;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
 
 /** Measures {@code flowtell inline} on a router, beside a second router that has its marking rules and no queue. */
 final class InlineRuns {

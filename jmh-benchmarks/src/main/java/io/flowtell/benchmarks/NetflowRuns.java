@@ -2,8 +2,6 @@ package io.flowtell.benchmarks;
 
 import static io.flowtell.benchmarks.ResultTable.whole;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
@@ -24,6 +22,8 @@ import org.agrona.CloseHelper;
 import org.agrona.IoUtil;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.util.ListStatistics;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
 
 /** Sends one stream of flow records over loopback to {@code classify --listen} and to nfcapd, and compares their processor time. Needs Linux. */
 final class NetflowRuns {

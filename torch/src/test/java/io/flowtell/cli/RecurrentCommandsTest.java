@@ -3,8 +3,6 @@ package io.flowtell.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -21,6 +19,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
 
 /** Recurrent networks from training with PyTorch to verdicts, on synthetic attacks. */
 class RecurrentCommandsTest {
@@ -77,7 +77,7 @@ class RecurrentCommandsTest {
                 for (String row : flowtell("classify", "-m", wary, file, "--format", "jsonl")
                         .lines()
                         .toList()) {
-                    classified.merge(json(row).get("label").asText(), 1, Integer::sum);
+                    classified.merge(json(row).get("label").asString(), 1, Integer::sum);
                 }
             }
             assertThat(evaluated.at("/classes/" + label + "/labelled_as"))

@@ -38,12 +38,11 @@ public record PacketNeeds(int headerPackets, int dataPackets, Totals totals) {
         int dataPackets = 0;
         Totals totals = Totals.NONE;
         for (Feature feature : features) {
-            if (feature.field().scope() == Field.Scope.HEADER) {
-                headerPackets = Math.max(headerPackets, feature.packet() + 1);
-            } else if (feature.field().scope() == Field.Scope.DATA_PACKET) {
-                dataPackets = Math.max(dataPackets, feature.packet() + 1);
-            } else if (feature.field().scope() == Field.Scope.RECORD) {
-                totals = totals.or(Statistic.of(feature).totals());
+            switch (feature.field().scope()) {
+                case HEADER -> headerPackets = Math.max(headerPackets, feature.packet() + 1);
+                case DATA_PACKET -> dataPackets = Math.max(dataPackets, feature.packet() + 1);
+                case RECORD -> totals = totals.or(Statistic.of(feature).totals());
+                case FLOW -> {}
             }
         }
         return new PacketNeeds(headerPackets, dataPackets, totals);

@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.flowtell.internal.capture.Conversation;
 import io.flowtell.internal.capture.ExportCounter;
 import io.flowtell.internal.capture.LiveSource;
@@ -44,6 +42,8 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
 
 /** Has a real Prometheus scrape a service that gives every kind of metric, and asks it each query of the Grafana dashboard. */
 @Timeout(value = 90, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -72,13 +72,13 @@ class DashboardTest {
             try {
                 long deadlineNs = System.nanoTime() + PATIENCE_NS;
                 for (JsonNode target : targets) {
-                    checkSeries(target, awaitSeries(port, target.get("expr").asText(), deadlineNs));
+                    checkSeries(target, awaitSeries(port, target.get("expr").asString(), deadlineNs));
                 }
                 String variable = dashboard
                         .at("/templating/list/1/query")
-                        .asText()
+                        .asString()
                         .replaceAll("label_values\\((.*), instance\\)", "$1");
-                assertThat(awaitSeries(port, variable, deadlineNs).findValuesAsText("instance"))
+                assertThat(awaitSeries(port, variable, deadlineNs).findValuesAsString("instance"))
                         .hasSize(1);
             } finally {
                 prometheus.destroyForcibly().waitFor();
@@ -90,10 +90,10 @@ class DashboardTest {
     }
 
     private static void checkSeries(JsonNode target, JsonNode series) {
-        String query = target.get("expr").asText();
+        String query = target.get("expr").asString();
         assertThat(series).as(query).isNotEmpty();
         Pattern.compile("\\{\\{(\\w+)}}")
-                .matcher(target.get("legendFormat").asText())
+                .matcher(target.get("legendFormat").asString())
                 .results()
                 .forEach(label -> assertThat(series)
                         .as(query)
@@ -102,7 +102,7 @@ class DashboardTest {
         if (!query.matches("flowtell_(unknown_rate|label_mix_distance).*")) {
             assertThat(series)
                     .as(query)
-                    .noneMatch(one -> one.at("/value/1").asText().equals("NaN"));
+                    .noneMatch(one -> one.at("/value/1").asString().equals("NaN"));
         }
     }
 

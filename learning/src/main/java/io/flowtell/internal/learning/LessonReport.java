@@ -1,14 +1,13 @@
 package io.flowtell.internal.learning;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import io.flowtell.internal.online.LearnerSettings;
 import io.flowtell.internal.training.ConfusionMatrix;
 import io.flowtell.internal.training.Evaluation;
-import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
 
 /**
  * What came of a {@link Lesson}.
@@ -76,17 +75,17 @@ public record LessonReport(
     }
 
     /** Writes one object: the {@link #scores} as an evaluation has them, and within it the rest. */
-    public void writeJson(JsonGenerator json) throws IOException {
+    public void writeJson(JsonGenerator json) {
         json.writeStartObject();
-        json.writeStringField("method", settings.method().id());
-        json.writeNumberField("trees", settings.method().isEnsemble() ? settings.trees() : 0);
-        json.writeNumberField("seed", settings.seed());
-        json.writeNumberField("features", features);
-        json.writeNumberField("rows", rows());
-        json.writeNumberField("earlier_rows", earlierRows);
-        json.writeNumberField("learnt_rows", earlierRows + learntRows);
-        json.writeNumberField("skipped_flows", skippedFlows);
-        json.writeNumberField("drift_events", drifts);
+        json.writeStringProperty("method", settings.method().id());
+        json.writeNumberProperty("trees", settings.method().isEnsemble() ? settings.trees() : 0);
+        json.writeNumberProperty("seed", settings.seed());
+        json.writeNumberProperty("features", features);
+        json.writeNumberProperty("rows", rows());
+        json.writeNumberProperty("earlier_rows", earlierRows);
+        json.writeNumberProperty("learnt_rows", earlierRows + learntRows);
+        json.writeNumberProperty("skipped_flows", skippedFlows);
+        json.writeNumberProperty("drift_events", drifts);
         Evaluation.writeScores(json, scores);
         if (run != null) {
             writeRun(json, run);
@@ -94,21 +93,21 @@ public record LessonReport(
         json.writeEndObject();
     }
 
-    private void writeRun(JsonGenerator json, Run run) throws IOException {
+    private void writeRun(JsonGenerator json, Run run) {
         if (protocol.trainShare() != null) {
-            json.writeNumberField("train_share", protocol.trainShare());
+            json.writeNumberProperty("train_share", protocol.trainShare());
         }
-        json.writeNumberField("intervals", run.intervals.size());
-        json.writeNumberField("window", protocol.window());
+        json.writeNumberProperty("intervals", run.intervals.size());
+        json.writeNumberProperty("window", protocol.window());
         Evaluation.writeScores(json, "this_run", earlierRows == 0 ? null : run.learner.all());
         writeCurve(json, run.learner, true);
-        json.writeArrayFieldStart("drifts");
+        json.writeArrayPropertyStart("drifts");
         for (Interval interval : run.intervals) {
             if (interval.drifts > 0) {
                 json.writeStartObject();
-                json.writeNumberField("after_row", interval.start);
-                json.writeNumberField("by_row", interval.end);
-                json.writeNumberField("events", interval.drifts);
+                json.writeNumberProperty("after_row", interval.start);
+                json.writeNumberProperty("by_row", interval.end);
+                json.writeNumberProperty("events", interval.drifts);
                 json.writeEndObject();
             }
         }
@@ -119,24 +118,24 @@ public record LessonReport(
         }
     }
 
-    private static void writeRival(JsonGenerator json, String name, Curve curve) throws IOException {
-        json.writeObjectFieldStart(name);
+    private static void writeRival(JsonGenerator json, String name, Curve curve) {
+        json.writeObjectPropertyStart(name);
         Evaluation.writeScores(json, curve.all());
         writeCurve(json, curve, false);
         json.writeEndObject();
     }
 
-    private static void writeCurve(JsonGenerator json, Curve curve, boolean withLabels) throws IOException {
+    private static void writeCurve(JsonGenerator json, Curve curve, boolean withLabels) {
         Evaluation.writeScores(json, "last_quarter", curve.lastQuarter());
         Evaluation.writeScores(json, "last_window", curve.lastWindow());
-        json.writeArrayFieldStart("curve");
+        json.writeArrayPropertyStart("curve");
         for (Curve.Point point : curve.points()) {
             json.writeStartObject();
-            json.writeNumberField("row", point.row());
+            json.writeNumberProperty("row", point.row());
             writeScore(json, "window", point.window());
             writeScore(json, "growing", point.growing());
             if (withLabels) {
-                json.writeObjectFieldStart("classes");
+                json.writeObjectPropertyStart("classes");
                 for (Map.Entry<String, Curve.Score> label : point.labels().entrySet()) {
                     writeScore(json, label.getKey(), label.getValue());
                 }
@@ -147,11 +146,11 @@ public record LessonReport(
         json.writeEndArray();
     }
 
-    private static void writeScore(JsonGenerator json, String name, Curve.Score score) throws IOException {
-        json.writeObjectFieldStart(name);
-        json.writeNumberField("precision", score.precision());
-        json.writeNumberField("recall", score.recall());
-        json.writeNumberField("f1", score.f1());
+    private static void writeScore(JsonGenerator json, String name, Curve.Score score) {
+        json.writeObjectPropertyStart(name);
+        json.writeNumberProperty("precision", score.precision());
+        json.writeNumberProperty("recall", score.recall());
+        json.writeNumberProperty("f1", score.f1());
         json.writeEndObject();
     }
 }

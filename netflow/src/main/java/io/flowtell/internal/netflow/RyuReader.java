@@ -1,11 +1,5 @@
 package io.flowtell.internal.netflow;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import io.flowtell.internal.capture.CaptureException;
 import java.io.Closeable;
 import java.io.EOFException;
@@ -16,6 +10,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.exc.JacksonIOException;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.json.JsonFactory;
 
 /**
  * Streams the replies of Ryu's {@code /stats/flow/<dpid>}, which follow each other or lie in an array. No error quotes the input.
@@ -32,7 +34,6 @@ final class RyuReader implements Closeable {
     private static final long MAX_COUNT = 1L << 53;
 
     private static final JsonFactory JSON = JsonFactory.builder()
-            .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(MAX_DEPTH)
                     .maxStringLength(MAX_TEXT)
@@ -49,7 +50,7 @@ final class RyuReader implements Closeable {
     RyuReader(InputStream in, String name) throws IOException {
         this.name = name;
         text = new ReplyText(in, name);
-        json = JSON.createParser(text);
+        json = JSON.createParser(ObjectReadContext.empty(), text);
     }
 
     /**
@@ -61,15 +62,17 @@ final class RyuReader implements Closeable {
     FlowReply next() throws IOException {
         try {
             for (JsonToken token; (token = json.nextToken()) != null; ) {
-                if (token == JsonToken.FIELD_NAME) {
+                if (token == JsonToken.PROPERTY_NAME) {
                     return readReply();
                 }
                 require(token.isStructStart() || token.isStructEnd());
             }
             return null;
+        } catch (JacksonIOException e) {
+            throw e.getCause();
         } catch (StreamConstraintsException e) {
             throw refusal("nests over " + MAX_DEPTH + " deep, or has too long a value");
-        } catch (JsonProcessingException e) {
+        } catch (JacksonException e) {
             if (String.valueOf(e.getOriginalMessage()).startsWith("Unexpected end-of-input")) {
                 throw new EOFException(name + " is cut short");
             }
@@ -79,7 +82,9 @@ final class RyuReader implements Closeable {
 
     @Override
     public void close() throws IOException {
-        json.close();
+        try (text) {
+            json.close();
+        }
     }
 
     private FlowReply readReply() throws IOException {
@@ -118,7 +123,7 @@ final class RyuReader implements Closeable {
 
     private void readInto(Fields fields) throws IOException {
         require(json.hasToken(JsonToken.START_OBJECT));
-        for (String field; (field = json.nextFieldName()) != null; ) {
+        for (String field; (field = json.nextName()) != null; ) {
             json.nextToken();
             switch (field) {
                 case "match" -> readMatch(fields);
@@ -139,7 +144,7 @@ final class RyuReader implements Closeable {
     private void readMatch(Fields fields) throws IOException {
         require(json.hasToken(JsonToken.START_OBJECT));
         matchFields.clear();
-        for (String field; (field = json.nextFieldName()) != null; ) {
+        for (String field; (field = json.nextName()) != null; ) {
             String value = json.nextToken().isScalarValue() ? matchedText() : "";
             json.skipChildren();
             matchFields.put(field, value);
@@ -151,13 +156,13 @@ final class RyuReader implements Closeable {
     }
 
     /** A tool that has rewritten a reply may spell port 443 as 443.0. */
-    private String matchedText() throws IOException {
+    private String matchedText() {
         boolean whole = json.hasToken(JsonToken.VALUE_NUMBER_FLOAT) && json.getDoubleValue() % 1 == 0;
-        return whole ? Long.toString((long) json.getDoubleValue()) : json.getText();
+        return whole ? Long.toString((long) json.getDoubleValue()) : json.getString();
     }
 
     /** Negative unless the value is a count. */
-    private long number() throws IOException {
+    private long number() {
         boolean small =
                 json.hasToken(JsonToken.VALUE_NUMBER_INT) && json.getNumberType() != JsonParser.NumberType.BIG_INTEGER;
         long value = small ? json.getLongValue() : (long) json.getValueAsDouble(-1);

@@ -125,7 +125,7 @@ class VendorAgreementTest {
         String source = first(record, ipv4 ? "srcaddr" : "srcaddrv6");
         String destination = first(record, ipv4 ? "dstaddr" : "dstaddrv6");
         if ((source + destination).matches("[0:]*")) {
-            return List.of();
+            return new ArrayList<>();
         }
         String protocol = first(record, "protocol");
         boolean ports = protocol.equals("6") || protocol.equals("17");

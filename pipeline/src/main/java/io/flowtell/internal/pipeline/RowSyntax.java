@@ -1,7 +1,7 @@
 package io.flowtell.internal.pipeline;
 
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import java.util.List;
+import tools.jackson.core.io.JsonStringEncoder;
 
 /** The punctuation of rows with named columns. It is worked out once, so that writing a row only copies it. */
 public enum RowSyntax {
@@ -70,7 +70,9 @@ public enum RowSyntax {
 
         @Override
         public String text(String value) {
-            return quote() + new String(JsonStringEncoder.getInstance().quoteAsString(value)) + quote();
+            StringBuilder quoted = new StringBuilder(quote());
+            JsonStringEncoder.getInstance().quoteAsString(value, quoted);
+            return quoted.append(quote()).toString();
         }
 
         @Override

@@ -1,12 +1,10 @@
 package io.flowtell.internal.pipeline;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import io.flowtell.internal.capture.DropReason;
 import io.flowtell.internal.capture.ExportCounter;
 import io.flowtell.internal.capture.PacketCounts;
 import io.flowtell.internal.capture.SkipReason;
 import io.flowtell.internal.encoder.FlowCounter;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -14,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import tools.jackson.core.JsonGenerator;
 
 /**
  * What a run has counted.
@@ -165,11 +164,11 @@ public record Statistics(
     }
 
     /** Writes one object. Reasons and classifiers that never applied are left out. */
-    public void writeJson(JsonGenerator json) throws IOException {
+    public void writeJson(JsonGenerator json) {
         json.writeStartObject();
-        json.writeNumberField("packets", packets);
+        json.writeNumberProperty("packets", packets);
         for (Map.Entry<FlowCounter, Long> counter : counters.entrySet()) {
-            json.writeNumberField(nameOf(counter.getKey()), counter.getValue());
+            json.writeNumberProperty(nameOf(counter.getKey()), counter.getValue());
         }
         writeCounts(json, "skipped", skipped, Statistics::nameOf);
         writeCounts(json, "dropped", dropped, Statistics::nameOf);
@@ -180,7 +179,7 @@ public record Statistics(
             writeCounts(json, "table", table, Function.identity());
         }
         writeCounts(json, "classifiers", classifiers, Function.identity());
-        json.writeNumberField("switches", switches);
+        json.writeNumberProperty("switches", switches);
         writeCounts(json, "missed", missed, Function.identity());
         if (!learning.isEmpty()) {
             writeCounts(json, "learning", learning, Function.identity());
@@ -203,11 +202,11 @@ public record Statistics(
     }
 
     private static <K> void writeCounts(
-            JsonGenerator json, String name, Map<K, Long> counts, Function<K, String> nameOfKey) throws IOException {
-        json.writeObjectFieldStart(name);
+            JsonGenerator json, String name, Map<K, Long> counts, Function<K, String> nameOfKey) {
+        json.writeObjectPropertyStart(name);
         for (Map.Entry<K, Long> count : counts.entrySet()) {
             if (count.getValue() > 0) {
-                json.writeNumberField(nameOfKey.apply(count.getKey()), count.getValue());
+                json.writeNumberProperty(nameOfKey.apply(count.getKey()), count.getValue());
             }
         }
         json.writeEndObject();

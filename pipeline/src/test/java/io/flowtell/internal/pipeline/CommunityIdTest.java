@@ -3,7 +3,6 @@ package io.flowtell.internal.pipeline;
 import static io.flowtell.internal.capture.TestData.testdata;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.flowtell.internal.capture.Captures;
 import io.flowtell.internal.capture.Conversation;
 import io.flowtell.internal.capture.Headers;
@@ -18,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.ObjectMapper;
 
 class CommunityIdTest {
     /** Of the flow that this one packet makes. */
@@ -97,7 +97,7 @@ class CommunityIdTest {
         for (String row : Runs.output(Runs.MODEL, Runs.SMALL, VerdictFormat.JSONL, false, packets)
                 .lines()
                 .toList()) {
-            ids.add(new ObjectMapper().readTree(row).get("community_id").asText());
+            ids.add(new ObjectMapper().readTree(row).get("community_id").asString());
         }
         return ids;
     }

@@ -3,8 +3,6 @@ package io.flowtell.internal.pipeline;
 import static io.flowtell.internal.capture.TestData.testdata;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.flowtell.internal.capture.Captures;
 import io.flowtell.internal.capture.Conversation;
 import io.flowtell.internal.capture.TestPacket;
@@ -19,6 +17,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
 
 class OtherToolsFormatsTest {
     private static final ObjectMapper JSON = new ObjectMapper();
@@ -122,7 +122,7 @@ class OtherToolsFormatsTest {
                 .satisfies(row -> assertThat(List.of(row[7], row[17])).containsOnly(inZeek));
         assertThat(JSON.readTree(output(model, VerdictFormat.EVE, CONNECTION))
                         .get("app_proto")
-                        .asText())
+                        .asString())
                 .isEqualTo(label);
     }
 
@@ -139,8 +139,9 @@ class OtherToolsFormatsTest {
         List<String> rows = new ArrayList<>();
         for (String line : output(Runs.MODEL, format, packets).lines().toList()) {
             JsonNode row = JSON.readTree(line);
-            rows.add(
-                    Stream.of(pointers).map(pointer -> row.at(pointer).asText()).collect(Collectors.joining(" ")));
+            rows.add(Stream.of(pointers)
+                    .map(pointer -> row.at(pointer).asString())
+                    .collect(Collectors.joining(" ")));
         }
         return rows;
     }

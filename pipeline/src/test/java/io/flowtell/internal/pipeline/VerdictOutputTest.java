@@ -5,8 +5,6 @@ import static io.flowtell.internal.capture.TestData.testdata;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.flowtell.internal.capture.Captures;
 import io.flowtell.internal.capture.Conversation;
 import io.flowtell.internal.capture.TestPacket;
@@ -24,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.ObjectMapper;
 
 class VerdictOutputTest {
     private static final List<TestPacket> TWO_FLOWS = Traffic.interleave(
@@ -130,11 +129,11 @@ class VerdictOutputTest {
                 return records.stream().map(CSVRecord::toMap).toList();
             }
         }
-        ObjectMapper json = new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+        ObjectMapper json = new ObjectMapper();
         List<Map<String, String>> rows = new ArrayList<>();
         for (String line : text.lines().toList()) {
             rows.add(json.readerForMapOf(String.class).readValue(line));
         }
-        return rows;
+        return List.copyOf(rows);
     }
 }

@@ -4,6 +4,7 @@ import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CommentStrategy;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringReader;
@@ -140,13 +141,14 @@ final class CsvSyntax implements Syntax {
         }
     }
 
+    @SuppressWarnings("removal") // the other way to allow a space after a quote takes the library's slower parser
     private Rows rows(Reader body, Cells cells, char between) {
         Iterator<Cells> records = CsvReader.builder()
                 .fieldSeparator(between)
                 .commentStrategy(CommentStrategy.NONE)
                 .skipEmptyLines(false)
-                .allowExtraFields(true)
-                .allowMissingFields(true)
+                .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+                .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .allowExtraCharsAfterClosingQuote(true)
                 .maxBufferSize(4 * TableText.MAX_CHARS)
                 .build(new Collector(cells, between), body)

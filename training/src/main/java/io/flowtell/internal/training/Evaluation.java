@@ -1,10 +1,10 @@
 package io.flowtell.internal.training;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import io.flowtell.internal.inference.Model;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
 
 /**
  * How the verdicts of a model's first classifier compare with the labels of captures. An unknown verdict counts as wrong.
@@ -44,16 +44,16 @@ public record Evaluation(
     }
 
     /** Writes one object: the scores of all flows, and within it the rest. */
-    public void writeJson(JsonGenerator json) throws IOException {
+    public void writeJson(JsonGenerator json) {
         json.writeStartObject();
         writeScores(json, allFlows);
-        json.writeNumberField("unlabelled_flows", labelled.flows() - labelled.labelled());
-        json.writeNumberField("unknown_rate", unknownRate());
-        json.writeNumberField("calibration_error", reliability.error());
+        json.writeNumberProperty("unlabelled_flows", labelled.flows() - labelled.labelled());
+        json.writeNumberProperty("unknown_rate", unknownRate());
+        json.writeNumberProperty("calibration_error", reliability.error());
         writeScores(json, "flows_of_3_or_more_packets", longFlows);
         writeScores(json, "padded_hellos", paddedHellos);
         writeScores(json, "port_only", portOnly);
-        json.writeArrayFieldStart("shortcuts");
+        json.writeArrayPropertyStart("shortcuts");
         for (String shortcut : shortcuts) {
             json.writeString(shortcut);
         }
@@ -62,43 +62,42 @@ public record Evaluation(
     }
 
     /** Writes a field that holds the scores; nothing for null. */
-    public static void writeScores(JsonGenerator json, String name, @Nullable ConfusionMatrix matrix)
-            throws IOException {
+    public static void writeScores(JsonGenerator json, String name, @Nullable ConfusionMatrix matrix) {
         if (matrix != null) {
-            json.writeObjectFieldStart(name);
+            json.writeObjectPropertyStart(name);
             writeScores(json, matrix);
             json.writeEndObject();
         }
     }
 
     /** Writes the scores as fields of the open object. */
-    public static void writeScores(JsonGenerator json, ConfusionMatrix matrix) throws IOException {
-        json.writeNumberField("flows", matrix.flows());
-        json.writeNumberField("accuracy", matrix.accuracy());
-        json.writeNumberField("weighted_f1", matrix.weightedF1());
-        json.writeNumberField("macro_f1", matrix.macroF1());
-        json.writeNumberField("kappa", matrix.kappa());
-        json.writeFieldName("accuracy_interval");
+    public static void writeScores(JsonGenerator json, ConfusionMatrix matrix) {
+        json.writeNumberProperty("flows", matrix.flows());
+        json.writeNumberProperty("accuracy", matrix.accuracy());
+        json.writeNumberProperty("weighted_f1", matrix.weightedF1());
+        json.writeNumberProperty("macro_f1", matrix.macroF1());
+        json.writeNumberProperty("kappa", matrix.kappa());
+        json.writeName("accuracy_interval");
         json.writeArray(
                 new double[] {
                     matrix.accuracyInterval().low(), matrix.accuracyInterval().high()
                 },
                 0,
                 2);
-        json.writeObjectFieldStart("classes");
+        json.writeObjectPropertyStart("classes");
         int[] inUse = matrix.labelsInUse();
         for (int label : inUse) {
-            json.writeObjectFieldStart(matrix.labels().get(label));
-            json.writeNumberField("flows", matrix.flows(label));
-            json.writeNumberField("precision", matrix.precision(label));
-            json.writeNumberField("recall", matrix.recall(label));
-            json.writeNumberField("sensitivity", matrix.recall(label));
-            json.writeNumberField("specificity", matrix.specificity(label));
-            json.writeNumberField("f1", matrix.f1(label));
-            json.writeObjectFieldStart("labelled_as");
+            json.writeObjectPropertyStart(matrix.labels().get(label));
+            json.writeNumberProperty("flows", matrix.flows(label));
+            json.writeNumberProperty("precision", matrix.precision(label));
+            json.writeNumberProperty("recall", matrix.recall(label));
+            json.writeNumberProperty("sensitivity", matrix.recall(label));
+            json.writeNumberProperty("specificity", matrix.specificity(label));
+            json.writeNumberProperty("f1", matrix.f1(label));
+            json.writeObjectPropertyStart("labelled_as");
             for (int given : inUse) {
                 if (matrix.count(label, given) > 0) {
-                    json.writeNumberField(matrix.labels().get(given), matrix.count(label, given));
+                    json.writeNumberProperty(matrix.labels().get(given), matrix.count(label, given));
                 }
             }
             json.writeEndObject();
