@@ -48,8 +48,9 @@
     <jmh.version>1.37</jmh.version>
     <jsoup.version>1.24.1</jsoup.version>
 
-    <argLine>--add-opens java.base/jdk.internal.misc=ALL-UNNAMED --add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED ${chronicle.flags} ${test.flags}</argLine>
-    <test.flags/>
+    <argLine>--add-opens java.base/jdk.internal.misc=ALL-UNNAMED --add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED ${chronicle.flags} -XX:+UseSerialGC -XX:TieredStopAtLevel=${test.compilerLevel}</argLine>
+    <!-- Most tests are too short to repay the optimising compiler. Those of the packet path and the scorers turn it on. -->
+    <test.compilerLevel>1</test.compilerLevel>
     <chronicle.flags>--sun-misc-unsafe-memory-access=allow --add-opens java.base/java.lang=ALL-UNNAMED --add-opens java.base/java.lang.reflect=ALL-UNNAMED --add-opens java.base/sun.nio.ch=ALL-UNNAMED --add-opens java.base/jdk.internal.ref=ALL-UNNAMED --add-opens jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED</chronicle.flags>
     <jqwik.settings>
       jqwik.database=target/jqwik-database
@@ -186,7 +187,6 @@
               <configuration>
                 <includeScope>runtime</includeScope>
                 <outputDirectory>${project.build.directory}/lib</outputDirectory>
-                <silent>true</silent>
               </configuration>
             </execution>
           </executions>

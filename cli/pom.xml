@@ -13,8 +13,6 @@
   <properties>
     <!-- Many of these tests wait on a clock, so two classes run at once. -->
     <forkCount>2</forkCount>
-    <!-- Too short to repay the optimising compiler. The other modules' tests and the launcher's processes use it. -->
-    <test.flags>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.flags>
   </properties>
 
   <dependencies>

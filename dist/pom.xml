@@ -13,7 +13,6 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
-    <test.flags>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.flags>
   </properties>
 
   <dependencies>

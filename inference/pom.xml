@@ -10,6 +10,10 @@
   <artifactId>flowtell-inference</artifactId>
   <description>Internal. The model file and the scorers</description>
 
+  <properties>
+    <test.compilerLevel>4</test.compilerLevel>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.flowtell</groupId>

@@ -9,6 +9,10 @@
   <artifactId>flowtell-online</artifactId>
   <description>Internal. Learners that take one row at a time, in bounded memory</description>
 
+  <properties>
+    <test.compilerLevel>4</test.compilerLevel>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.flowtell</groupId>

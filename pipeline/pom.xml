@@ -11,6 +11,7 @@
   <description>The path from source to sinks, and the public Java API</description>
 
   <properties>
+    <test.compilerLevel>4</test.compilerLevel>
     <!-- Many of these tests wait on a clock, so two classes run at once. -->
     <forkCount>2</forkCount>
   </properties>

@@ -10,6 +10,10 @@
   <artifactId>flowtell-scheduler</artifactId>
   <description>Internal. Profiles, and the choice of classifier, batch size and worker count</description>
 
+  <properties>
+    <test.compilerLevel>4</test.compilerLevel>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.flowtell</groupId>

@@ -15,8 +15,6 @@
     <djl.version>0.36.0</djl.version>
     <pytorch.version>2.7.1</pytorch.version>
     <pytorch.platform>linux-x86_64</pytorch.platform>
-    <!-- PyTorch does the work of these tests, so the optimising compiler would not repay itself. -->
-    <test.flags>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.flags>
   </properties>
 
   <dependencies>

@@ -103,7 +103,9 @@ class ClassifyCommandTest {
                 .readAll();
 
         assertThat(jsonl).hasLineCount(objects.size());
-        assertThat(objects).allSatisfy(row -> assertThat(row.propertyNames()).containsExactly(COLUMNS.split(",", -1)));
+        assertThat(objects)
+                .allSatisfy(row ->
+                        assertThat(row.propertyNames()).containsExactly((COLUMNS + ",community_id").split(",", -1)));
         assertThat(objects.stream()
                         .map(row -> row.get("ts").textValue()
                                 + row.get("src_port")

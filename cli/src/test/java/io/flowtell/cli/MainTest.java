@@ -54,7 +54,7 @@ class MainTest {
             2 | train TRAIN -o -                         | standard output
             2 | train TRAIN -o absent/m --features hue   | hue
             2 | train TRAIN -o absent/m --packets 21     | 1 to 20
-            2 | features SAMPLE                          | --set
+            2 | features SAMPLE --set hue                | --set
             2 | evaluate                                 | DATA
             1 | classify absent.pcap                     | absent.pcap does not exist
             1 | classify README                          | not a pcap

@@ -1,5 +1,7 @@
 package io.flowtell.internal.inference;
 
+import com.sun.management.HotSpotDiagnosticMXBean;
+import java.lang.management.ManagementFactory;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -85,7 +87,7 @@ public final class VectorWarmUp {
     }
 
     private void warmUp() {
-        if ((this == NETWORKS && !Fma.IS_FUSED) || !loadModule()) {
+        if ((this == NETWORKS && !Fma.IS_FUSED) || !hasOptimisingCompiler() || !loadModule()) {
             return;
         }
         BooleanSupplier ranCompiled = this == TREES ? new TreeProbe() : new CellProbe();
@@ -98,6 +100,13 @@ public final class VectorWarmUp {
                 LockSupport.parkNanos(PATIENCE_NS);
             }
         }
+    }
+
+    /** Only that one compiles vector code, and probing without it would take half a minute. */
+    private static boolean hasOptimisingCompiler() {
+        HotSpotDiagnosticMXBean jvm = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+        return jvm.getVMOption("TieredStopAtLevel").getValue().equals("4")
+                && jvm.getVMOption("UseCompiler").getValue().equals("true");
     }
 
     /**
