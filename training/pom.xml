@@ -10,6 +10,10 @@
   <artifactId>flowtell-training</artifactId>
   <description>Internal. Labels, learners and evaluation</description>
 
+  <properties>
+    <test.compilerLevel>4</test.compilerLevel>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.flowtell</groupId>

@@ -60,8 +60,13 @@ class LivePipelineTest implements VerdictSink, ScheduleListener {
                 pauseUntil(handler, () -> flushedVerdicts.get() == 1);
 
                 sendNewFlows(handler, 1);
-                handler.onSilence(START_NS + 3_000_000_000L);
-                pauseUntil(handler, () -> flushedVerdicts.get() == 2);
+                // The clock runs on, as a link's does: a sweep that was under way may have passed the flow before it
+                // fell due.
+                AtomicLong clockNs = new AtomicLong(START_NS + 3_000_000_000L);
+                pauseUntil(handler, () -> {
+                    handler.onSilence(clockNs.addAndGet(200_000));
+                    return flushedVerdicts.get() == 2;
+                });
             }));
 
             assertThat(pipeline.statistics().count(FlowCounter.VERDICTS)).isEqualTo(2);
@@ -224,7 +229,7 @@ class LivePipelineTest implements VerdictSink, ScheduleListener {
 
     @Override
     public void flush() {
-        flushedVerdicts.set(verdicts.get());
+        flushedVerdicts.accumulateAndGet(verdicts.get(), Math::max);
     }
 
     @Override
