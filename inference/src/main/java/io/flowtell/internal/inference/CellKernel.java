@@ -6,7 +6,7 @@ package io.flowtell.internal.inference;
  */
 sealed interface CellKernel permits ScalarCellKernel, VectorCellKernel {
     /** The most windows in a group. */
-    int GROUP = 12;
+    int GROUP = 16;
 
     /** For each window, an array whose start the caller fills with a step's inputs. The rest is the kernel's. */
     float[][] inputs();

@@ -24,7 +24,9 @@ import jdk.incubator.vector.VectorSpecies;
  * processor enough sums that do not wait for each other.
  *
  * <p>As in {@link VectorKernel}, no vector crosses a method, which is why the products are spelt out three times. Operands are
- * broadcast as ints, which the JIT compiler does straight from memory. Only {@link VectorWarmUp} knows when this class can be loaded.
+ * broadcast as ints, which the JIT compiler does straight from memory. Their loops count
+ * bytes, because it unrolls no loop with so long a stride; unrolled, the sums no longer fit 16 registers, which takes 60% longer.
+ * Only {@link VectorWarmUp} knows when this class can be loaded.
  */
 final class VectorCellKernel implements CellKernel {
     private static final VectorSpecies<Float> FLOATS = VectorShape.forBitSize(
@@ -38,14 +40,13 @@ final class VectorCellKernel implements CellKernel {
     private static final long PANEL_BYTES = 4 * BYTES;
 
     /** One operand's weights in two neighbouring panels. Lines follow each other, so that a lone window reads one stream. */
-    private static final long LINE_BYTES = 2 * PANEL_BYTES;
+    private static final int LINE_BYTES = 2 * PANEL * Float.BYTES;
 
     /** Four windows take 21 registers, and x86 has only 16 unless it has 512 bits. */
     private static final boolean FOUR_AT_ONCE = LANES == 16;
 
-    // A slot holds the sums of a vector of one window's units, by block. The first block also takes what one pass
-    // leaves
-    // for the next.
+    // A slot holds the sums of a vector of one window's units, by block. The first block also takes what one
+    // pass leaves for the next.
     private static final int SECOND = LANES;
     private static final int THIRD = 2 * LANES;
     private static final int FOURTH = 3 * LANES;
@@ -168,14 +169,15 @@ final class VectorCellKernel implements CellKernel {
 
     private void pack(int operand, float[] row) {
         for (int from = 0; from < row.length; from += PANEL) {
-            long to = start(from / PANEL) + operand * LINE_BYTES;
+            long to = start(from / PANEL) + (long) operand * LINE_BYTES;
             MemorySegment.copy(row, from, packed, ValueLayout.JAVA_FLOAT, to, Math.min(PANEL, row.length - from));
         }
     }
 
     /** Where a panel's first weights are, in the current direction. */
     private long start(int panel) {
-        return LINE_BYTES * ((direction * panels + panel) >> 1) * (inputCount + units) + (panel & 1) * PANEL_BYTES;
+        return (long) LINE_BYTES * ((direction * panels + panel) >> 1) * (inputCount + units)
+                + (panel & 1) * PANEL_BYTES;
     }
 
     private int depth(int panel) {
@@ -197,7 +199,7 @@ final class VectorCellKernel implements CellKernel {
 
     private void multiplyFour(int panel, int row) {
         long start = start(panel);
-        int depth = depth(panel);
+        int end = depth(panel) * LINE_BYTES;
         int column = panel * PANEL;
         float[] operands0 = operands[row];
         float[] operands1 = operands[row + 1];
@@ -219,8 +221,8 @@ final class VectorCellKernel implements CellKernel {
         FloatVector b3 = b0;
         FloatVector c3 = c0;
         FloatVector d3 = d0;
-        for (int k = 0; k < depth; k++) {
-            MemorySegment line = packed.asSlice(start + k * LINE_BYTES, PANEL_BYTES);
+        for (int k = 0, at = 0; at < end; k++, at += LINE_BYTES) {
+            MemorySegment line = packed.asSlice(start + at, PANEL_BYTES);
             FloatVector a = fromMemorySegment(FLOATS, line, 0, ORDER);
             FloatVector b = fromMemorySegment(FLOATS, line, BYTES, ORDER);
             FloatVector c = fromMemorySegment(FLOATS, line, 2 * BYTES, ORDER);
@@ -271,7 +273,7 @@ final class VectorCellKernel implements CellKernel {
 
     private void multiplyTwo(int panel, int row) {
         long start = start(panel);
-        int depth = depth(panel);
+        int end = depth(panel) * LINE_BYTES;
         int column = panel * PANEL;
         float[] operands0 = operands[row];
         float[] operands1 = operands[row + 1];
@@ -283,8 +285,8 @@ final class VectorCellKernel implements CellKernel {
         FloatVector b1 = b0;
         FloatVector c1 = c0;
         FloatVector d1 = d0;
-        for (int k = 0; k < depth; k++) {
-            MemorySegment line = packed.asSlice(start + k * LINE_BYTES, PANEL_BYTES);
+        for (int k = 0, at = 0; at < end; k++, at += LINE_BYTES) {
+            MemorySegment line = packed.asSlice(start + at, PANEL_BYTES);
             FloatVector a = fromMemorySegment(FLOATS, line, 0, ORDER);
             FloatVector b = fromMemorySegment(FLOATS, line, BYTES, ORDER);
             FloatVector c = fromMemorySegment(FLOATS, line, 2 * BYTES, ORDER);
@@ -316,7 +318,7 @@ final class VectorCellKernel implements CellKernel {
     /** Also takes the next panel. */
     private void multiplyOne(int panel, int row) {
         long start = start(panel);
-        int depth = depth(panel);
+        int end = depth(panel) * LINE_BYTES;
         int column = panel * PANEL;
         float[] operands0 = operands[row];
         FloatVector a0 = fromArray(FLOATS, bias, column);
@@ -327,8 +329,8 @@ final class VectorCellKernel implements CellKernel {
         FloatVector f0 = fromArray(FLOATS, bias, column + 5 * LANES);
         FloatVector g0 = fromArray(FLOATS, bias, column + 6 * LANES);
         FloatVector h0 = fromArray(FLOATS, bias, column + 7 * LANES);
-        for (int k = 0; k < depth; k++) {
-            MemorySegment line = packed.asSlice(start + k * LINE_BYTES, LINE_BYTES);
+        for (int k = 0, at = 0; at < end; k++, at += LINE_BYTES) {
+            MemorySegment line = packed.asSlice(start + at, LINE_BYTES);
             FloatVector x =
                     IntVector.broadcast(INTS, floatToRawIntBits(operands0[k])).reinterpretAsFloats();
             a0 = fromMemorySegment(FLOATS, line, 0, ORDER).fma(x, a0);

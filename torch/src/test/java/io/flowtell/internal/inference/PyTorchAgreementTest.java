@@ -23,8 +23,8 @@ class PyTorchAgreementTest {
     @MethodSource("io.flowtell.internal.torch.Examples#networks")
     void bothKernelsGivePyTorchsProbabilities(Shape shape) throws IOException {
         // More windows than a kernel's group, in no order of length.
-        List<Sequence> sequences =
-                Examples.of(IntStream.of(3, 1, STEPS, 2, 20, 5, 1, 64, 7, 114, 4, 13, 9, 33, 2), new Random(3));
+        List<Sequence> sequences = Examples.of(
+                IntStream.of(3, 1, STEPS, 2, 20, 5, 1, 64, 7, 114, 4, 13, 9, 33, 2, 6, 8, 1, 50), new Random(3));
         try (Session session = Examples.trained(shape, 1, 30)) {
             float[][] expected = session.predict(sequences);
             RecurrentWeights weights = session.weights();
