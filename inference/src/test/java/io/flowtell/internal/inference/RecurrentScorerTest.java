@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** The build runs this class once for each vector width, and once without fused multiply-adds. */
 class RecurrentScorerTest {
     /** Around a group and its parts; long before short, so that stale rows would show. */
-    private static final int[] BATCH_LENGTHS = {25, 0, 1, 2, 3, 7, 12, 13};
+    private static final int[] BATCH_LENGTHS = {33, 0, 1, 2, 3, 7, 16, 17};
 
     private final Random random = new Random(1);
 
