@@ -20,7 +20,9 @@ final class WorkerThreads implements AutoCloseable {
     private static final long MAX_PARK_NS = 1_000_000;
 
     private final List<AgentRunner> runners = new ArrayList<>();
+    private final List<Thread> threads = new ArrayList<>();
     private volatile @Nullable Throwable failure;
+    private volatile boolean closing;
 
     /** For an agent that nobody wakes. */
     void startPolling(Agent agent) {
@@ -46,16 +48,38 @@ final class WorkerThreads implements AutoCloseable {
         LockSupport.parkNanos(MIN_PARK_NS);
     }
 
-    /** Returns once every thread has ended. */
+    /** Returns once every thread has ended, even if the caller is interrupted, since it frees their memory next. */
     @Override
     public void close() {
+        closing = true;
+        boolean interrupted = Thread.interrupted();
         CloseHelper.closeAll(runners);
+        for (Thread thread : threads) {
+            while (thread.isAlive()) {
+                try {
+                    thread.join();
+                } catch (InterruptedException e) {
+                    interrupted = true;
+                }
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     private void start(Agent agent, IdleStrategy idle) {
         AgentRunner runner = new AgentRunner(idle, this::fail, null, agent);
         runners.add(runner);
-        AgentRunner.startOnThread(runner, Thread.ofPlatform().daemon().factory());
+        threads.add(Thread.ofPlatform().daemon().name(agent.roleName()).start(() -> run(runner)));
+    }
+
+    /** A runner ends without a word when its thread is interrupted, and the capture thread would wait for it for ever. */
+    private void run(AgentRunner runner) {
+        runner.run();
+        if (!closing) {
+            fail(new IllegalStateException(Thread.currentThread().getName() + " was interrupted"));
+        }
     }
 
     /** A worker that failed in the middle of a block must not go on with its table. */
