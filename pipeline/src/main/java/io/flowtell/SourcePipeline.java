@@ -29,7 +29,7 @@ public final class SourcePipeline implements AutoCloseable {
 
     /**
      * Reads the source on the calling thread, until it ends or {@link #stop} is called, and then ends every flow. When it returns, the
-     * listener has had everything, and the caller sees all that the listener did.
+     * listener has had everything, and the caller sees all that the listener did. An interrupt stops it likewise, and stays set.
      *
      * @return true if the source came to its end, and false if it was stopped
      * @throws IOException if a capture is damaged; the listener has had the flows up to that place
@@ -43,7 +43,7 @@ public final class SourcePipeline implements AutoCloseable {
                         closed ? "the pipeline is closed" : "a pipeline runs once; open another");
             }
             ran = true;
-            pipeline.run(source instanceof LiveSource ? source : new UntilStopped());
+            pipeline.run(new UntilStopped());
             return readToEnd;
         }
     }
@@ -89,12 +89,28 @@ public final class SourcePipeline implements AutoCloseable {
     private final class UntilStopped implements PacketSource {
         @Override
         public int poll(PacketHandler handler) throws IOException {
-            if (stopped) {
-                return END;
+            if (Thread.currentThread().isInterrupted()) {
+                stop();
             }
-            int packets = source.poll(handler);
-            readToEnd = packets == END;
-            return packets;
+            if (source instanceof LiveSource) {
+                // It ends by itself, once it has given the packets from before the stop.
+                return source.poll(handler);
+            }
+            return stopped ? END : pollFiles(handler);
+        }
+
+        private int pollFiles(PacketHandler handler) throws IOException {
+            try {
+                int packets = source.poll(handler);
+                readToEnd = packets == END;
+                return packets;
+            } catch (IOException e) {
+                // An interrupt closes the channel that is being read.
+                if (Thread.currentThread().isInterrupted()) {
+                    return END;
+                }
+                throw e;
+            }
         }
 
         @Override

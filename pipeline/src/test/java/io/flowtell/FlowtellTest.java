@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -156,6 +157,36 @@ class FlowtellTest {
             assertThat(pipeline.run()).isFalse();
             assertThat(verdicts).hasSize((int) pipeline.counts().flows());
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 2})
+    void anInterruptStopsTheRunAndLosesNoFlow(int workers) throws IOException {
+        Thread reader = Thread.currentThread();
+        Source many = Source.files(Collections.nCopies(200, SAMPLE).toArray(Path[]::new));
+        VerdictListener listener = verdict -> {
+            reader.interrupt();
+            verdicts.add(verdict);
+        };
+        try (SourcePipeline pipeline = flowtell.workers(workers).open(many, listener)) {
+            assertThat(pipeline.run()).isFalse();
+            assertThat(verdicts).hasSize((int) pipeline.counts().flows());
+        } finally {
+            assertThat(Thread.interrupted()).isTrue();
+        }
+    }
+
+    @Test
+    void aWorkerThatIsInterruptedIsNotWaitedFor() throws InterruptedException {
+        CompletableFuture<Thread> worker = new CompletableFuture<>();
+        PushPipeline pipeline =
+                flowtell.workers(1).openForPush(PushPipeline.ETHERNET, _ -> worker.complete(Thread.currentThread()));
+        push(pipeline, Conversation.udp().data(30).packets().getFirst());
+        pipeline.advanceTo(Conversation.START_NS * 2);
+        worker.join().interrupt();
+        worker.join().join();
+
+        assertThatThrownBy(pipeline::close).hasMessageContaining("was interrupted");
     }
 
     @Test
