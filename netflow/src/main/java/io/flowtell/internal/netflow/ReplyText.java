@@ -19,6 +19,7 @@ final class ReplyText extends Reader {
     private final Reader in;
     private final String name;
     private int sinceReplyBegan;
+    private boolean ended;
 
     ReplyText(InputStream raw, String name) throws IOException {
         BOMInputStream bytes = TableLines.afterByteOrderMark(raw);
@@ -30,6 +31,11 @@ final class ReplyText extends Reader {
         sinceReplyBegan = 0;
     }
 
+    /** Whether a read has met the end. */
+    boolean hasEnded() {
+        return ended;
+    }
+
     @Override
     public int read(char[] target, int offset, int length) throws IOException {
         if (sinceReplyBegan > MAX_REPLY_BYTES) {
@@ -37,6 +43,7 @@ final class ReplyText extends Reader {
                     name + " has a reply of over " + MAX_REPLY_MB + " MB; check that it is Ryu's /stats/flow");
         }
         int count = in.read(target, offset, length);
+        ended = count < 0;
         for (int at = offset; at < offset + count; at++) {
             target[at] = target[at] == '\uFEFF' ? ' ' : target[at];
         }

@@ -73,7 +73,7 @@ final class RyuReader implements Closeable {
         } catch (StreamConstraintsException e) {
             throw refusal("nests over " + MAX_DEPTH + " deep, or has too long a value");
         } catch (JacksonException e) {
-            if (String.valueOf(e.getOriginalMessage()).startsWith("Unexpected end-of-input")) {
+            if (text.hasEnded() && !json.streamReadContext().inRoot()) {
                 throw new EOFException(name + " is cut short");
             }
             throw refusal("is not JSON");

@@ -73,9 +73,11 @@ class RyuFilesTest {
     @Test
     void keepsTheWholeRepliesOfAFileThatIsCutAnywhere() throws IOException {
         List<Collected.Seen> first = read(FIRST).records;
-        for (int length = 1; length < SECOND.length() - 1; length++) {
+        String second = SECOND.replaceFirst("\\[\\s*\\{", "[{\"other\": [true, null, 1.5e3], ");
+        assertThat(second).contains("other");
+        for (int length = 1; length < second.length() - 1; length++) {
             warnings.clear();
-            assertThat(read(FIRST + SECOND.substring(0, length)).records).isEqualTo(first);
+            assertThat(read(FIRST + second.substring(0, length)).records).isEqualTo(first);
             assertThat(warnings).singleElement().asString().contains("cut short");
         }
     }
