@@ -15,7 +15,9 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.WritableByteChannel;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Writes the rows that training would read, as CSV: each flow's identity, features and label, which is empty if it has none. */
 public final class ExampleExport {
@@ -32,7 +34,12 @@ public final class ExampleExport {
             throws IOException {
         List<Feature> columns = ExampleCollector.columns(set.features());
         List<String> names = new ArrayList<>(FeatureRows.IDENTITY);
-        columns.forEach(column -> names.add(column.name()));
+        // The statistics include ports and protocol, which the identity has given.
+        int[] written = IntStream.range(0, columns.size())
+                .filter(column ->
+                        !FeatureRows.IDENTITY.contains(columns.get(column).name()))
+                .toArray();
+        Arrays.stream(written).forEach(column -> names.add(columns.get(column).name()));
         names.add("label");
         // It goes out with the first rows, so that a run which cannot start leaves its output alone.
         ByteBuffer header = UTF_8.encode(RowSyntax.CSV.header(names));
@@ -43,7 +50,7 @@ public final class ExampleExport {
         });
         ExampleCollector.Witness writing = (_, flow, label, values) -> {
             rows.begin(flow, label == null ? "" : label.name());
-            for (int column = 0; column < columns.size(); column++) {
+            for (int column : written) {
                 rows.put(values.get(column));
             }
             rows.end();
