@@ -14,6 +14,8 @@ import java.util.function.Consumer;
 
 /** Copies every packet of a replay's flows, as it was captured and in order, to the capture of its label. It belongs to the capture thread. */
 public final class LabelSplit implements Attachment, Closeable {
+    public static final String EXTENSION = LabelFiles.EXTENSION;
+
     private static final int CHUNK_BYTES = 16 << 20;
 
     private final Path folder;
@@ -23,6 +25,7 @@ public final class LabelSplit implements Attachment, Closeable {
     private final Consumer<String> log;
     private boolean open;
     private boolean failed;
+    private long tapped;
     private long packets;
     private long earlyFragments;
 
@@ -63,6 +66,7 @@ public final class LabelSplit implements Attachment, Closeable {
                 writeDecided();
             }
             spool.add(ledger.keyOf(packet), packet.count(), frame);
+            tapped++;
         });
     }
 
@@ -84,12 +88,12 @@ public final class LabelSplit implements Attachment, Closeable {
             throw cannotWrite(e);
         }
         log.accept(String.format(Locale.ROOT, "wrote %,d packets to %,d captures in %s", packets, files.count(), folder)
-                + (earlyFragments == 0
-                        ? ""
-                        : String.format(
-                                Locale.ROOT,
-                                "; %,d fragments that came before their first are left out",
-                                earlyFragments)));
+                + leftOut(earlyFragments, "fragments that came before their first")
+                + leftOut(tapped - packets, "packets that still waited when the run failed"));
+    }
+
+    private static String leftOut(long count, String what) {
+        return count == 0 ? "" : String.format(Locale.ROOT, "; %,d %s are left out", count, what);
     }
 
     private void writeDecided() {

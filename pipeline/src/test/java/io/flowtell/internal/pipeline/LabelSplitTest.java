@@ -153,6 +153,24 @@ class LabelSplitTest {
     }
 
     @Test
+    void packetsThatAFailedRunLeftWithoutAVerdictAreCounted() throws IOException {
+        try (LabelSplit split =
+                        new LabelSplit(folder, Runs.MODEL, new VerdictNames(Runs.MODEL), log::add, CHUNK_BYTES);
+                Pipeline pipeline = Pipeline.classifying(Runs.MODEL, Runs.SMALL, split::newSink)) {
+            split.attach(pipeline);
+            Conversation.udp()
+                    .data(30, -30)
+                    .packets()
+                    .forEach(packet -> pipeline.input().onFrame(packet.frame()));
+        }
+
+        assertThat(log)
+                .singleElement()
+                .asString()
+                .endsWith("; 2 packets that still waited when the run failed are left out");
+    }
+
+    @Test
     void aFolderWithACaptureIsRefused() throws IOException {
         Path own = Files.writeString(folder.resolve("small.pcap"), "mine");
 
