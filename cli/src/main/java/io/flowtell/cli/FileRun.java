@@ -200,7 +200,7 @@ final class FileRun {
             notes.add("the memory has no room for " + model.best().name() + "; using " + pipeline.classifier());
         }
         notes.forEach(terminal::say);
-        Replay packets = new Replay.OfPackets(opened, files, split.isGiven());
+        Replay packets = new Replay.OfPackets(opened, files, split);
         if (tutor == null) {
             return packets;
         }

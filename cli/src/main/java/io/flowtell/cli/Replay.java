@@ -25,11 +25,19 @@ interface Replay extends Closeable {
         return false;
     }
 
-    /** The source stays the caller's to close. */
-    record OfPackets(SourcePipeline pipeline, PacketSource source, boolean losesWorkIfKilled) implements Replay {
+    /** The source stays the caller's to close, and so does the split if the run fails. */
+    record OfPackets(SourcePipeline pipeline, PacketSource source, SplitOption split) implements Replay {
         @Override
         public boolean run() throws IOException {
-            return pipeline.run();
+            boolean whole = pipeline.run();
+            // Here a signal is still handled, and writing the packets that waited may take long.
+            split.close();
+            return whole;
+        }
+
+        @Override
+        public boolean losesWorkIfKilled() {
+            return split.isGiven();
         }
 
         @Override
