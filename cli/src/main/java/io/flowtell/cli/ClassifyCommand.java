@@ -87,6 +87,7 @@ final class ClassifyCommand implements Callable<Integer> {
             if (namesUrl() || export.listens() || export.inCaptures || interfaces.isGiven() || pace.isGiven()) {
                 split.refuseWithoutCaptures();
             }
+            split.refuseAmongCaptures(options.unknown.file);
             checkSequences();
             if (interval != null && !namesUrl()) {
                 throw new IllegalArgumentException("--poll needs a controller's URL as the SOURCE");

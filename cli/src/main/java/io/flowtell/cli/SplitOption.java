@@ -33,6 +33,19 @@ final class SplitOption implements Closeable {
         }
     }
 
+    /** @throws IllegalArgumentException if another output of the run could be a label's capture */
+    void refuseAmongCaptures(@Nullable Path output) {
+        if (folder != null
+                && output != null
+                && output.toString().endsWith(LabelSplit.EXTENSION)
+                && folder.toAbsolutePath()
+                        .normalize()
+                        .equals(output.toAbsolutePath().normalize().getParent())) {
+            throw new IllegalArgumentException(
+                    output + " could be a label's capture; write it outside the folder of --split-by-label");
+        }
+    }
+
     /** Adds what a replay needs in order to split, if it is asked to. */
     void addTo(List<Attachment> attachments, Model model, VerdictNames names, Terminal terminal) throws IOException {
         if (folder != null) {

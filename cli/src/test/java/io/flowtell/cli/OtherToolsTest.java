@@ -8,6 +8,7 @@ import io.flowtell.internal.capture.Captures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
@@ -78,6 +79,20 @@ class OtherToolsTest {
                 .failed(2, "memory");
         flowtell("classify", SAMPLE, "--split-by-label", SAMPLE).failed(1, "is a file");
         flowtell("classify", SAMPLE, "--split-by-label", SAMPLE.getParent()).failed(1, "holds captures already");
+        flowtell("classify", SAMPLE, "--split-by-label", split, "--save-unknown", split.resolve("unknown.pcap"))
+                .failed(2, "could be a label's capture");
         assertThat(split).doesNotExist();
+    }
+
+    @Test
+    void statisticsAsFeaturesRepeatNoColumnOfTheIdentity() {
+        List<String> rows = flowtell("features", SAMPLE, "--features", "src_port,protocol,tx_packets")
+                .succeeded()
+                .out()
+                .lines()
+                .toList();
+
+        assertThat(rows.getFirst()).isEqualTo("ts,src_ip,src_port,dst_ip,dst_port,protocol,tx_packets,label");
+        assertThat(rows).hasSizeGreaterThan(200).allMatch(row -> row.split(",", -1).length == 8);
     }
 }
