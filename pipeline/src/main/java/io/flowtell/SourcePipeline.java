@@ -32,7 +32,8 @@ public final class SourcePipeline implements AutoCloseable {
      * listener has had everything, and the caller sees all that the listener did. An interrupt stops it likewise, and stays set.
      *
      * @return true if the source came to its end, and false if it was stopped
-     * @throws IOException if a capture is damaged; the listener has had the flows up to that place
+     * @throws IOException if a capture is damaged; the listener has had the flows up to that place. Also the cause of a listener's
+     *     {@link java.io.UncheckedIOException}
      * @throws IllegalStateException if it has run before, or is closed
      */
     public boolean run() throws IOException {
