@@ -34,7 +34,9 @@
     <module>cli</module>
     <module>torch</module>
     <module>kafka</module>
+    <module>dist</module>
     <module>jmh-benchmarks</module>
+    <module>examples</module>
   </modules>
 
   <properties>
@@ -43,13 +45,14 @@
     <flowtell.root>${maven.multiModuleProjectDirectory}</flowtell.root>
 
     <commons-csv.version>1.14.1</commons-csv.version>
-    <jackson.version>2.23.0</jackson.version>
+    <jackson.version>3.3.1</jackson.version>
     <jmh.version>1.37</jmh.version>
     <jsoup.version>1.24.1</jsoup.version>
     <kafka.version>4.4.0</kafka.version>
 
-    <argLine>--add-opens java.base/jdk.internal.misc=ALL-UNNAMED --add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED ${chronicle.flags} ${test.flags}</argLine>
-    <test.flags/>
+    <argLine>--add-opens java.base/jdk.internal.misc=ALL-UNNAMED --add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED ${chronicle.flags} -XX:+UseSerialGC -XX:TieredStopAtLevel=${test.compilerLevel}</argLine>
+    <!-- Most tests are too short to repay the optimising compiler. Those of the packet path and the scorers turn it on. -->
+    <test.compilerLevel>1</test.compilerLevel>
     <chronicle.flags>--sun-misc-unsafe-memory-access=allow --add-opens java.base/java.lang=ALL-UNNAMED --add-opens java.base/java.lang.reflect=ALL-UNNAMED --add-opens java.base/sun.nio.ch=ALL-UNNAMED --add-opens java.base/jdk.internal.ref=ALL-UNNAMED --add-opens jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED</chronicle.flags>
     <jqwik.settings>
       jqwik.database=target/jqwik-database
@@ -62,7 +65,7 @@
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
-        <version>5.14.5</version>
+        <version>6.1.3</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -91,6 +94,7 @@
       <version>3.27.7</version>
       <scope>test</scope>
     </dependency>
+    <!-- Later versions come with a usage clause, and print it among the tests' output. -->
     <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
@@ -129,14 +133,12 @@
             <compilerArgs>
               <arg>--add-modules=jdk.incubator.vector</arg>
               <arg>-Xlint:-incubating</arg>
-              <!-- A forked javac needs the same access for Error Prone as Maven's own JVM. -->
-              <arg>-J-XX:VMOptionsFile=${flowtell.root}/.mvn/jvm.config</arg>
             </compilerArgs>
           </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
-          <version>3.6.1</version>
+          <version>3.7.0</version>
           <configuration>
             <systemPropertyVariables>
               <flowtell.root>${flowtell.root}</flowtell.root>
@@ -148,7 +150,7 @@
         </plugin>
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
-          <version>3.6.1</version>
+          <version>3.7.0</version>
           <configuration>
             <!-- These tests mostly wait for processes, each in a folder and network namespaces of its own. -->
             <forkCount>3</forkCount>
@@ -187,7 +189,30 @@
               <configuration>
                 <includeScope>runtime</includeScope>
                 <outputDirectory>${project.build.directory}/lib</outputDirectory>
-                <silent>true</silent>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.8.1</version>
+        </plugin>
+        <!-- Lists what scripts/package ships. -->
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>license-maven-plugin</artifactId>
+          <version>2.11.1</version>
+          <executions>
+            <execution>
+              <phase>prepare-package</phase>
+              <goals><goal>add-third-party</goal></goals>
+              <configuration>
+                <includedScopes>compile,runtime</includedScopes>
+                <fileTemplate>${flowtell.root}/dist/src/libraries.ftl</fileTemplate>
+                <outputDirectory>${project.build.directory}</outputDirectory>
+                <thirdPartyFilename>libraries.txt</thirdPartyFilename>
+                <force>true</force>
               </configuration>
             </execution>
           </executions>
@@ -196,16 +221,33 @@
     </pluginManagement>
 
     <plugins>
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.8.0</version>
+        <inherited>false</inherited>
+        <executions>
+          <execution>
+            <goals><goal>enforce</goal></goals>
+            <configuration>
+              <rules>
+                <requireJavaVersion><version>[25,)</version></requireJavaVersion>
+                <requireMavenVersion><version>[3.10,)</version></requireMavenVersion>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <!-- Runs once, from the root, over every module. -->
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
-        <version>3.11.0</version>
+        <version>3.12.0</version>
         <inherited>false</inherited>
         <configuration>
           <java>
             <includes>
               <include>*/src/*/java/**/*.java</include>
+              <include>examples/*/src/*/java/**/*.java</include>
             </includes>
             <palantirJavaFormat>
               <version>2.103.0</version>
@@ -223,6 +265,74 @@
   </build>
 
   <profiles>
+    <!-- These come after the phase package, at which the launcher's build ends. -->
+    <profile>
+      <id>sources-and-javadoc</id>
+      <activation>
+        <file><exists>${basedir}/src/main/java</exists></file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.5.0</version>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals><goal>jar-no-fork</goal></goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>internal-javadoc</id>
+                <phase>verify</phase>
+                <goals><goal>jar</goal></goals>
+                <configuration>
+                  <classifier>javadoc</classifier>
+                  <classesDirectory>${flowtell.root}/dist/src/internal-javadoc</classesDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- An optional module packs its own add-on, so that dist need not wait for its tests. -->
+    <profile>
+      <id>add-on</id>
+      <activation>
+        <file><exists>${basedir}/add-on.txt</exists></file>
+        <property><name>!noAddOns</name></property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>add-on</id>
+                <phase>package</phase>
+                <goals><goal>exec</goal></goals>
+                <configuration>
+                  <executable>${flowtell.root}/scripts/package</executable>
+                  <commandlineArgs>${project.version} add-on</commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <profile>
       <id>quick</id>
       <activation>
@@ -267,7 +377,7 @@
                 <path>
                   <groupId>com.google.errorprone</groupId>
                   <artifactId>error_prone_core</artifactId>
-                  <version>2.53.0</version>
+                  <version>2.54.0</version>
                 </path>
                 <path>
                   <groupId>com.uber.nullaway</groupId>
@@ -294,67 +404,6 @@
                   <compilerArgs combine.children="append">
                     <arg>${errorprone} -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=io.flowtell</arg>
                   </compilerArgs>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-
-    <!-- Only where it has work, since the plugin is not marked as safe for the parallel build of scripts/test. -->
-    <profile>
-      <id>find-a-newer-jdk</id>
-      <activation>
-        <jdk>(,25)</jdk>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-toolchains-plugin</artifactId>
-            <version>3.3.0</version>
-            <executions>
-              <execution>
-                <goals><goal>select-jdk-toolchain</goal></goals>
-                <configuration>
-                  <version>[25,)</version>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-
-    <!-- The formatter parses with the JDK that runs Maven, so an older one hands the check over. -->
-    <profile>
-      <id>maven-on-older-jdk</id>
-      <activation>
-        <jdk>(,25)</jdk>
-        <property><name>!quick</name></property>
-      </activation>
-      <properties>
-        <spotless.check.skip>true</spotless.check.skip>
-      </properties>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>org.codehaus.mojo</groupId>
-            <artifactId>exec-maven-plugin</artifactId>
-            <version>3.6.4</version>
-            <inherited>false</inherited>
-            <executions>
-              <execution>
-                <id>check-format</id>
-                <phase>verify</phase>
-                <goals><goal>exec</goal></goals>
-                <configuration>
-                  <executable>bash</executable>
-                  <arguments>
-                    <argument>scripts/format</argument>
-                    <argument>--check</argument>
-                    <argument>-Dmaven.repo.local=${settings.localRepository}</argument>
-                  </arguments>
                 </configuration>
               </execution>
             </executions>

@@ -8,13 +8,11 @@
   </parent>
 
   <artifactId>flowtell-cli</artifactId>
-  <description>The flowtell command</description>
+  <description>Internal. The flowtell command</description>
 
   <properties>
     <!-- Many of these tests wait on a clock, so two classes run at once. -->
     <forkCount>2</forkCount>
-    <!-- Too short to repay the optimising compiler. The other modules' tests and the launcher's processes use it. -->
-    <test.flags>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.flags>
   </properties>
 
   <dependencies>
@@ -73,7 +71,7 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
+      <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
       <version>${jackson.version}</version>
       <scope>test</scope>

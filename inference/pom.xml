@@ -8,7 +8,11 @@
   </parent>
 
   <artifactId>flowtell-inference</artifactId>
-  <description>The model file and the scorers</description>
+  <description>Internal. The model file and the scorers</description>
+
+  <properties>
+    <test.compilerLevel>4</test.compilerLevel>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>flowtell-inline</artifactId>
-  <description>Policies, connection marks and firewall rules for a Linux router</description>
+  <description>Internal. Policies, connection marks and firewall rules for a Linux router</description>
 
   <dependencies>
     <dependency>
@@ -21,6 +21,12 @@
       <artifactId>flowtell-capture</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>${jackson.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

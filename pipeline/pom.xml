@@ -11,6 +11,7 @@
   <description>The path from source to sinks, and the public Java API</description>
 
   <properties>
+    <test.compilerLevel>4</test.compilerLevel>
     <!-- Many of these tests wait on a clock, so two classes run at once. -->
     <forkCount>2</forkCount>
   </properties>
@@ -22,7 +23,7 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
+      <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
       <version>${jackson.version}</version>
     </dependency>
@@ -39,10 +40,47 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
+      <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
       <version>${jackson.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>internal-javadoc</id>
+            <phase>none</phase>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals><goal>jar</goal></goals>
+            <configuration>
+              <sourceFileIncludes>
+                <include>io/flowtell/*.java</include>
+              </sourceFileIncludes>
+              <doctitle>Flowtell ${project.version}</doctitle>
+              <windowtitle>Flowtell</windowtitle>
+              <bottom>Apache-2.0</bottom>
+              <doclint>all,-missing</doclint>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <use>false</use>
+              <quiet>true</quiet>
+              <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -8,7 +8,11 @@
   </parent>
 
   <artifactId>flowtell-scheduler</artifactId>
-  <description>Profiles, and the choice of classifier, batch size and worker count</description>
+  <description>Internal. Profiles, and the choice of classifier, batch size and worker count</description>
+
+  <properties>
+    <test.compilerLevel>4</test.compilerLevel>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>flowtell-state</artifactId>
-  <description>Recent verdicts in a file that outlives the process</description>
+  <description>Internal. Recent verdicts in a file that outlives the process</description>
 
   <dependencies>
     <dependency>
@@ -19,6 +19,7 @@
     <dependency>
       <groupId>net.openhft</groupId>
       <artifactId>chronicle-map</artifactId>
+      <!-- The latest whose own dependencies can be had. -->
       <version>2026.1</version>
       <exclusions>
         <!-- It reports usage over the network. -->

@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>flowtell-tables</artifactId>
-  <description>Tables of flows as input: CSV, ARFF and nfdump</description>
+  <description>Internal. Tables of flows as input: CSV, ARFF and nfdump</description>
 
   <dependencies>
     <dependency>
@@ -24,7 +24,7 @@
     <dependency>
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>
-      <version>4.1.0</version>
+      <version>4.4.1</version>
     </dependency>
     <dependency>
       <groupId>ch.randelshofer</groupId>

@@ -8,14 +8,13 @@
   </parent>
 
   <artifactId>flowtell-torch</artifactId>
-  <description>Trains recurrent networks with PyTorch. Optional: the launcher builds it on first use</description>
+  <description>Internal. Trains recurrent networks with PyTorch. Optional: the launcher builds it on first use</description>
 
   <properties>
+    <!-- The latest for which pytorch-jni can be had. -->
     <djl.version>0.36.0</djl.version>
     <pytorch.version>2.7.1</pytorch.version>
     <pytorch.platform>linux-x86_64</pytorch.platform>
-    <!-- PyTorch does the work of these tests, so the optimising compiler would not repay itself. -->
-    <test.flags>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.flags>
   </properties>
 
   <dependencies>
@@ -105,7 +104,7 @@
       </activation>
       <dependencies>
         <dependency>
-          <groupId>com.fasterxml.jackson.core</groupId>
+          <groupId>tools.jackson.core</groupId>
           <artifactId>jackson-databind</artifactId>
           <version>${jackson.version}</version>
           <scope>test</scope>

@@ -8,7 +8,11 @@
   </parent>
 
   <artifactId>flowtell-training</artifactId>
-  <description>Labels, learners and evaluation</description>
+  <description>Internal. Labels, learners and evaluation</description>
+
+  <properties>
+    <test.compilerLevel>4</test.compilerLevel>
+  </properties>
 
   <dependencies>
     <dependency>

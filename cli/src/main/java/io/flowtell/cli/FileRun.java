@@ -79,7 +79,7 @@ final class FileRun {
             if (flowExport || (kind != SourceKind.CAPTURES && kind != SourceKind.FEATURE_TABLES)) {
                 FlowExportOptions.check(loaded);
             }
-            if (rowOrder && !loaded.readsWindows()) {
+            if (rowOrder && !ModelReports.readsSequences(loaded)) {
                 throw new IllegalArgumentException(
                         "--row-order is for a model that reads sequences of flows; leave it out");
             }
@@ -204,7 +204,7 @@ final class FileRun {
             notes.add("the memory has no room for " + model.best().name() + "; using " + pipeline.classifier());
         }
         notes.forEach(terminal::say);
-        Replay packets = new Replay.OfPackets(opened, files, split.isGiven());
+        Replay packets = new Replay.OfPackets(opened, files, split);
         if (tutor == null) {
             return packets;
         }

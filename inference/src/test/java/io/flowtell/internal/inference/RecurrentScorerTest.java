@@ -18,9 +18,15 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** The build runs this class once for each vector width, and once without fused multiply-adds. */
 class RecurrentScorerTest {
     /** Around a group and its parts; long before short, so that stale rows would show. */
-    private static final int[] BATCH_LENGTHS = {25, 0, 1, 2, 3, 7, 12, 13};
+    private static final int[] BATCH_LENGTHS = {33, 0, 1, 2, 3, 7, 16, 17};
 
     private final Random random = new Random(1);
+
+    @Test
+    void aNetworkWaitsForItsOwnKernel() {
+        assertThat(VectorWarmUp.of(RandomNetworks.network(random, Cell.GRU, 1, 1, 1, 1)))
+                .isSameAs(VectorWarmUp.NETWORKS);
+    }
 
     @ParameterizedTest
     @CsvSource({"GRU, 1, 5, 64, 115", "GRU, 2, 3, 17, 20", "LSTM, 1, 1, 1, 1", "LSTM, 2, 5, 64, 115", "LSTM, 2, 9, 7, 5"
@@ -84,10 +90,15 @@ class RecurrentScorerTest {
         ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
         scorer.score(30);
 
-        long before = threads.getCurrentThreadAllocatedBytes();
-        scorer.score(30);
+        // The JVM itself allocates on this thread when it has a method compiled.
+        long least = Long.MAX_VALUE;
+        for (int batch = 0; batch < 10; batch++) {
+            long before = threads.getCurrentThreadAllocatedBytes();
+            scorer.score(30);
+            least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
+        }
 
-        assertThat(threads.getCurrentThreadAllocatedBytes()).isEqualTo(before);
+        assertThat(least).isZero();
     }
 
     @Test

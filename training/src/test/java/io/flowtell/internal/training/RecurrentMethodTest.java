@@ -9,6 +9,7 @@ import io.flowtell.internal.capture.Captures;
 import io.flowtell.internal.capture.Conversation;
 import io.flowtell.internal.capture.DecodeRules;
 import io.flowtell.internal.capture.Traffic;
+import io.flowtell.internal.encoder.Feature;
 import io.flowtell.internal.encoder.FlowRules;
 import io.flowtell.internal.inference.Model;
 import io.flowtell.internal.inference.RecurrentNetwork;
@@ -193,6 +194,23 @@ class RecurrentMethodTest {
     }
 
     @Test
+    void clientsThatNeverMixLabelsAreCalledOut() throws IOException {
+        String header = "Timestamp,Dst IP,Src IP,x,label";
+        IntFunction<String> start =
+                i -> Instant.ofEpochSecond(1_700_000_000 + i) + ",192.0.2.9,192.0.2." + i % 2 + "," + i;
+        LabelledTables unmixed = table("unmixed.csv", header, 100, i -> start.apply(i) + (i % 2 == 0 ? ",a" : ",b"));
+        LabelledTables bursts = table("bursts.csv", header, 100, i -> start.apply(i) + (i % 40 < 20 ? ",a" : ",b"));
+        Predicate<String> caution = note -> note.startsWith("Clients keep to one label");
+
+        Model model = train(unmixed, 4, 1);
+
+        assertThat(model.validation().notes()).anyMatch(caution);
+        assertThat(Evaluation.of(model, unmixed, Progress.NONE).shortcuts()).anyMatch(caution);
+        assertThat(Evaluation.of(model, bursts, Progress.NONE).shortcuts()).noneMatch(caution);
+        assertThat(train(unmixed, 1, 1).validation().notes()).noneMatch(caution);
+    }
+
+    @Test
     void aTableGivesWhicheverCountersItHas() throws IOException {
         LabelledTables table = table(
                 "t.csv", "Flow Bytes/s,other,Flow Duration,label", 40, i -> i + ",1," + i + (i < 20 ? ",a" : ",b"));
@@ -205,6 +223,14 @@ class RecurrentMethodTest {
 
         assertThat(model.validation().notes())
                 .contains("For the five usual features, the table has 2: flow_duration, flow_bytes_s.");
+        String cic =
+                "Flow Duration,Flow Bytes/s,Tot Fwd Pkts,Tot Bwd Pkts,TotLen Fwd Pkts,TotLen Bwd Pkts,Fwd Header Len,Bwd Header Len,Label";
+        assertThat(table("cic.csv", cic, 2, _ -> "1,".repeat(8) + "a")
+                        .counters()
+                        .features())
+                .as("what flow records give too")
+                .map(Feature::statistic)
+                .containsExactly("flow_duration", "ip_bytes_s");
         assertThatThrownBy(table("none.csv", "x,label", 2, _ -> "1,a")::counters)
                 .hasMessageContaining("--features");
     }
