@@ -8,11 +8,10 @@
   </parent>
 
   <artifactId>flowtell-kafka</artifactId>
-  <description>Verdicts to Kafka, and a Streams application over flow records. Optional: the launcher builds it on first use</description>
+  <description>Internal. Verdicts to Kafka, and a Streams application over flow records. Optional: the launcher builds it on first use</description>
 
   <properties>
-    <!-- These tests mostly wait, so the optimising compiler would not repay itself. -->
-    <test.flags>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.flags>
+    <kafka.version>4.4.0</kafka.version>
   </properties>
 
   <dependencies>
@@ -41,10 +40,11 @@
         <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
       </exclusions>
     </dependency>
+    <!-- Streams uses Jackson 2. -->
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
-      <version>${jackson.version}</version>
+      <version>2.23.1</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
@@ -53,35 +53,11 @@
       <version>2.0.20</version>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-streams-test-utils</artifactId>
-      <version>${kafka.version}</version>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
-      </exclusions>
-    </dependency>
   </dependencies>
 
   <build>
     <finalName>flowtell-kafka</finalName>
     <plugins>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <executions>
-          <!-- The benchmark compiles src/rig too. -->
-          <execution>
-            <id>default-testCompile</id>
-            <configuration>
-              <compileSourceRoots>
-                <root>${project.basedir}/src/test/java</root>
-                <root>${project.basedir}/src/rig/java</root>
-              </compileSourceRoots>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
       </plugin>

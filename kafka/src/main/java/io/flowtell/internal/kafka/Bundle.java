@@ -41,7 +41,7 @@ final class Bundle {
                 .put(VERSION)
                 .putInt(sender)
                 .putLong(markMs)
-                .put(parcels.array(), 0, parcels.position())
+                .put(PARCELS, parcels, 0, parcels.position())
                 .array());
     }
 

@@ -14,7 +14,7 @@ import org.apache.kafka.streams.state.internals.CachedStateStore;
 
 /**
  * Lets a processor forward and store what it has held back, inside the transaction and just before it commits. Streams tells only its
- * own caches of that moment, so this poses as one. It is the only class that uses Streams' internals, and {@code FlowTopologyTest}
+ * own caches of that moment, so this poses as one. It is the only class that uses Streams' internals, and {@code ApplicationTest}
  * fails if an upgrade changes them.
  */
 final class CommitHook implements StateStore, CachedStateStore<Void, Void> {

@@ -65,6 +65,7 @@ final class FlowTopology {
         return builder.build();
     }
 
+    @SuppressWarnings("removal") // the partitioner's only abstract method is the deprecated one
     private KStream<byte[], byte[]> repartitionAndRun(
             KStream<byte[], byte[]> bundles, String store, BiFunction<Application, Task, Stage> stages) {
         builder.addStateStore(Stores.keyValueStoreBuilder(Stores.inMemoryKeyValueStore(store), Serdes.Bytes(), BYTES)

@@ -1,6 +1,5 @@
 package io.flowtell.internal.kafka;
 
-import com.yahoo.labs.samoa.instances.Instance;
 import io.flowtell.internal.netflow.KafkaModule;
 import io.flowtell.internal.pipeline.RemoteOutput;
 import io.flowtell.internal.pipeline.VerdictNames;

@@ -30,7 +30,7 @@ final class PairStage implements Stage {
     interface Next extends AutoCloseable {
         void take(Parcel flow);
 
-        /** @param markMs no later flow has an earlier time */
+        /** No later flow has an earlier time than the mark. */
         void flush(long markMs);
 
         @Override
@@ -65,8 +65,7 @@ final class PairStage implements Stage {
             next.take(waiting.removeOldest());
         } else if (waiting.bytes() > room) {
             Parcel oldest = waiting.removeOldest();
-            // In a backlog that was written faster than it happened, the records' own times may have given it up
-            // already.
+            // In a backlog that was written faster than it happened, its own time may be up already.
             application.counts().add(FlowCounter.EVICTED, latestArrivalNs - oldest.first().arrivalNs > idleNs ? 0 : 1);
             next.take(oldest);
         } else if (merger.hasDue()) {

@@ -148,6 +148,7 @@ final class VerdictProducer implements RemoteOutput {
         warn(verdicts.url() + " takes verdicts too slowly or not at all; those that find the buffer full are missed");
     }
 
+    @SuppressWarnings("WaitNotInLoop") // its callers loop
     private synchronized void awaitProgress() {
         if (isStalledFor(insists ? settings.patience() : LIVE_PATIENCE)) {
             failure = topicUnknown

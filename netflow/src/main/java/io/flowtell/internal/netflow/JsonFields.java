@@ -1,16 +1,15 @@
 package io.flowtell.internal.netflow;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import io.flowtell.internal.capture.Frame;
-import java.io.IOException;
 import java.net.Inet6Address;
 import java.nio.ByteBuffer;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.json.JsonFactory;
 
 /**
  * The fields of one JSON object that describe a flow, under the names of goflow2 1 and 2 or of our own rows. What is absent or null
@@ -19,10 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class JsonFields {
     static final int ABSENT = -1;
 
-    /** Interning would let the input's names fill the JVM's table. */
-    static final JsonFactory JSON = JsonFactory.builder()
-            .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
-            .build();
+    static final JsonFactory JSON = new JsonFactory();
 
     private static final long MILLI = 1_000_000;
 
@@ -77,15 +73,15 @@ final class JsonFields {
     }
 
     /** Reads to the end of the object that the parser has just begun. */
-    void read() throws IOException, Unusable {
-        for (String field; (field = json.nextFieldName()) != null; ) {
+    void read() throws Unusable {
+        for (String field; (field = json.nextName()) != null; ) {
             if (json.nextToken() != JsonToken.VALUE_NULL) {
                 read(field);
             }
         }
     }
 
-    private void read(String field) throws IOException, Unusable {
+    private void read(String field) throws Unusable {
         switch (field) {
             case "src_addr", "SrcAddr" -> source = address();
             case "src_ip" -> {
@@ -96,7 +92,7 @@ final class JsonFields {
             case "src_port", "SrcPort" -> sourcePort = count();
             case "dst_port", "DstPort" -> destinationPort = count();
             case "proto", "Proto" ->
-                protocol = json.hasToken(JsonToken.VALUE_STRING) ? ProtocolKeywords.number(json.getText()) : count();
+                protocol = json.hasToken(JsonToken.VALUE_STRING) ? ProtocolKeywords.number(json.getString()) : count();
             case "type", "Type" -> sflow = text().startsWith("SFLOW");
             case "sampler_address", "SamplerAddress" -> exporter = text().hashCode();
             case "sampling_rate", "SamplingRate" -> samplingRate = count();
@@ -124,12 +120,12 @@ final class JsonFields {
         return preferred != 0 ? preferred : otherwise;
     }
 
-    private String text() throws IOException, Unusable {
+    private String text() throws Unusable {
         require(json.currentToken().isScalarValue(), "text");
-        return json.getText();
+        return json.getString();
     }
 
-    private long count() throws IOException, Unusable {
+    private long count() throws Unusable {
         require(
                 json.hasToken(JsonToken.VALUE_NUMBER_INT)
                         && json.getNumberType() != JsonParser.NumberType.BIG_INTEGER
@@ -138,18 +134,18 @@ final class JsonFields {
         return json.getLongValue();
     }
 
-    private long seconds() throws IOException, Unusable {
+    private long seconds() throws Unusable {
         double micros = json.currentToken().isNumeric() ? json.getDoubleValue() * 1e6 : -1;
         require(micros >= 0 && micros <= Frame.MAX_TIMESTAMP_NS / 1e3, "a number of seconds");
         return Math.round(micros) * 1000;
     }
 
     /** A number of units since 1970, or RFC 3339. */
-    private long time(long unitNs) throws IOException, Unusable {
+    private long time(long unitNs) throws Unusable {
         long ns;
         try {
             ns = json.hasToken(JsonToken.VALUE_STRING)
-                    ? Duration.between(Instant.EPOCH, Instant.parse(json.getText()))
+                    ? Duration.between(Instant.EPOCH, Instant.parse(json.getString()))
                             .toNanos()
                     : Math.multiplyExact(count(), unitNs);
         } catch (DateTimeException | ArithmeticException _) {
@@ -159,7 +155,7 @@ final class JsonFields {
         return ns;
     }
 
-    private Address address() throws IOException, Unusable {
+    private Address address() throws Unusable {
         String text = text();
         long ipv4 = ipv4(text);
         if (ipv4 != ABSENT) {
@@ -197,13 +193,13 @@ final class JsonFields {
         return octets == Integer.BYTES ? address : ABSENT;
     }
 
-    private void require(boolean met, String what) throws IOException, Unusable {
+    private void require(boolean met, String what) throws Unusable {
         if (!met) {
             throw wrong(what);
         }
     }
 
-    private Unusable wrong(String what) throws IOException {
+    private Unusable wrong(String what) {
         return new Unusable("has a field " + json.currentName() + " that is not " + what);
     }
 }

@@ -1,15 +1,16 @@
 package io.flowtell.internal.netflow;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import io.flowtell.internal.capture.FlowRecord;
 import io.flowtell.internal.capture.FlowRecord.Role;
 import io.flowtell.internal.capture.Frame;
 import io.flowtell.internal.capture.IpProtocol;
 import io.flowtell.internal.netflow.JsonFields.Address;
 import io.flowtell.internal.netflow.JsonFields.Unusable;
-import java.io.IOException;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
 
 /**
  * What one line or message of JSON holds: a direction from goflow2, a whole flow from a row of {@code --at-end}, or neither. The
@@ -28,7 +29,7 @@ public sealed interface JsonRecord {
      */
     record Whole(FlowRecord first, @Nullable FlowRecord second) implements JsonRecord {}
 
-    /** @param complaint follows "it", and does not quote the input */
+    /** The complaint follows "it", and does not quote the input. */
     record Bad(String complaint) implements JsonRecord {}
 
     /** Any thread may call it. */
@@ -36,7 +37,7 @@ public sealed interface JsonRecord {
         if (length > MAX_BYTES) {
             return new Bad("is over " + (MAX_BYTES >> 10) + " KB long");
         }
-        try (JsonParser json = JsonFields.JSON.createParser(text, offset, length)) {
+        try (JsonParser json = JsonFields.JSON.createParser(ObjectReadContext.empty(), text, offset, length)) {
             require(json.nextToken() == JsonToken.START_OBJECT, "is not a JSON object");
             JsonFields fields = new JsonFields(json);
             fields.read();
@@ -44,7 +45,7 @@ public sealed interface JsonRecord {
             return fields.ownRow ? whole(fields) : direction(fields);
         } catch (Unusable e) {
             return new Bad(String.valueOf(e.getMessage()));
-        } catch (IOException _) {
+        } catch (JacksonException _) {
             return new Bad("is not JSON (goflow2 needs -format json)");
         }
     }

@@ -2,8 +2,6 @@ package io.flowtell.internal.netflow;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import io.flowtell.internal.capture.CaptureException;
 import io.flowtell.internal.capture.ExportCounter;
 import io.flowtell.internal.capture.FlowRecord;
@@ -11,6 +9,7 @@ import io.flowtell.internal.capture.PacketHandler;
 import io.flowtell.internal.capture.PacketSource;
 import io.flowtell.internal.encoder.ClientWindows;
 import java.io.BufferedInputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -18,8 +17,13 @@ import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
 
 /** The flow records in files that have a {@link JsonRecord} on each line. Several files are one stream. */
 public final class JsonRecordFiles implements PacketSource {
@@ -97,9 +101,9 @@ public final class JsonRecordFiles implements PacketSource {
     }
 
     private static boolean namesSource(String line) {
-        try (JsonParser json = JsonFields.JSON.createParser(line.getBytes(UTF_8))) {
+        try (JsonParser json = JsonFields.JSON.createParser(ObjectReadContext.empty(), line.getBytes(UTF_8))) {
             if (json.nextToken() == JsonToken.START_OBJECT) {
-                for (String field; (field = json.nextFieldName()) != null; json.skipChildren()) {
+                for (String field; (field = json.nextName()) != null; json.skipChildren()) {
                     if (JsonFields.namesSource(field)) {
                         return true;
                     }
@@ -107,7 +111,7 @@ public final class JsonRecordFiles implements PacketSource {
                 }
             }
             return false;
-        } catch (IOException _) {
+        } catch (JacksonException _) {
             return false;
         }
     }

@@ -47,6 +47,6 @@ public interface KafkaModule {
 
     RemoteOutput publish(Verdicts verdicts, VerdictNames names, Consumer<String> log) throws IOException;
 
-    /** @throws IllegalArgumentException if the memory is too little */
+    /** Throws {@link IllegalArgumentException} if the memory is too little. */
     Instance newInstance(Job job, Consumer<String> log) throws IOException;
 }

@@ -19,7 +19,7 @@ public record KafkaUrl(String brokers, String topic) {
         return text.strip().regionMatches(true, 0, SCHEME, 0, SCHEME.length());
     }
 
-    /** @throws IllegalArgumentException if it is wrong; the message does not repeat it, since it may hold a password */
+    /** Throws {@link IllegalArgumentException} if it is wrong; the message does not repeat it, since it may hold a password. */
     public static KafkaUrl parse(String url) {
         String[] parts = url.strip().substring(SCHEME.length()).split("/", -1);
         if (url.contains("@") || url.contains("?")) {

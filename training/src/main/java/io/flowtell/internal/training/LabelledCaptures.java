@@ -2,6 +2,7 @@ package io.flowtell.internal.training;
 
 import io.flowtell.internal.capture.CaptureInput;
 import io.flowtell.internal.labels.Labeller;
+import io.flowtell.internal.netflow.JsonRecordFiles;
 import io.flowtell.internal.netflow.RyuFiles;
 import io.flowtell.internal.tables.NfdumpTable;
 import io.flowtell.internal.tables.TableNames;
@@ -44,9 +45,13 @@ public record LabelledCaptures(
                 .orElse(null);
     }
 
-    /** Whether it is nfdump's CSV, or a controller's replies. */
+    /** Whether it is nfdump's CSV, records in JSON, or a controller's replies. */
     public static boolean isOfFlowRecords(CaptureInput input) {
-        return NfdumpTable.isNfdump(input.path()) || holdsReplies(input);
+        return NfdumpTable.isNfdump(input.path()) || holdsJsonRecords(input) || holdsReplies(input);
+    }
+
+    static boolean holdsJsonRecords(CaptureInput input) {
+        return TableNames.isJson(input.path()) && JsonRecordFiles.holdsRecords(input.path());
     }
 
     /** A folder may have other JSON too. */
