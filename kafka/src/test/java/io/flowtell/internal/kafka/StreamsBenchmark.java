@@ -130,7 +130,7 @@ final class StreamsBenchmark {
         }
     }
 
-    private Timing time(String target, Starter starter, int messages) throws Exception {
+    private Timing time(String target, Starter starter, long messages) throws Exception {
         broker.create(target, PARTITIONS);
         long startNs = System.nanoTime();
         Process process = starter.start(target);
