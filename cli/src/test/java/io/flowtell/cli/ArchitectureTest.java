@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
-    /** In order: each may depend only on those before it. */
+    /** In order: each may depend only on those before it. The optional modules are not on this class path. */
     private static final String[] MODULES = Stream.of(
                     "capture",
                     "ringbuffer",
@@ -39,9 +39,7 @@ class ArchitectureTest {
                     "online",
                     "learning",
                     "report",
-                    "cli",
-                    "torch",
-                    "kafka")
+                    "cli")
             .map(module -> (module.equals("cli") ? "io.flowtell." : "io.flowtell.internal.") + module + "..")
             .flatMap(name -> name.contains(".pipeline.") ? Stream.of(name, "io.flowtell") : Stream.of(name))
             .toArray(String[]::new);
