@@ -1,5 +1,7 @@
 package io.flowtell.internal.pipeline;
 
+import static java.util.Objects.requireNonNull;
+
 import io.flowtell.internal.capture.Frame;
 import io.flowtell.internal.inference.Model;
 import java.io.Closeable;
@@ -10,9 +12,14 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.Consumer;
+import org.agrona.LangUtil;
 
-/** Copies every packet of a replay's flows, as it was captured and in order, to the capture of its label. It belongs to the capture thread. */
+/** Copies every packet of a replay's flows, as it was captured and in order, to the capture of its label. The capture thread calls it. A thread of its own writes one chunk of packets while the next fills, and has the ledger and the files meanwhile. */
 public final class LabelSplit implements Attachment, Closeable {
     public static final String EXTENSION = LabelFiles.EXTENSION;
 
@@ -23,6 +30,9 @@ public final class LabelSplit implements Attachment, Closeable {
     private final PacketSpool spool;
     private final LabelFiles files;
     private final Consumer<String> log;
+    private final ExecutorService writer = Executors.newSingleThreadExecutor(
+            Thread.ofPlatform().name("flowtell-split").daemon().factory());
+    private CompletableFuture<?> writing = CompletableFuture.completedFuture(null);
     private boolean open;
     private boolean failed;
     private long tapped;
@@ -63,7 +73,7 @@ public final class LabelSplit implements Attachment, Closeable {
         pipeline.tap((frame, packet) -> {
             if (!spool.hasRoom(frame)) {
                 pipeline.catchUp();
-                writeDecided();
+                beginWriting();
             }
             spool.add(ledger.keyOf(packet), packet.count(), frame);
             tapped++;
@@ -78,12 +88,15 @@ public final class LabelSplit implements Attachment, Closeable {
         }
         open = false;
         try (spool;
-                files) {
+                files;
+                writer) {
             if (failed) {
                 return;
             }
-            ledger.update();
-            spool.drain(this::write);
+            beginWriting();
+            awaitWriting();
+        } catch (UncheckedIOException e) {
+            throw SharedChannel.causeOf(e);
         } catch (IOException e) {
             throw cannotWrite(e);
         }
@@ -96,12 +109,27 @@ public final class LabelSplit implements Attachment, Closeable {
         return count == 0 ? "" : String.format(Locale.ROOT, "; %,d %s are left out", count, what);
     }
 
-    private void writeDecided() {
+    /** The workers must be idle. */
+    private void beginWriting() {
+        awaitWriting();
         ledger.update();
+        spool.seal();
+        writing = CompletableFuture.runAsync(this::writeDecided, writer);
+    }
+
+    private void awaitWriting() {
+        try {
+            writing.join();
+        } catch (CompletionException e) {
+            failed = true;
+            LangUtil.rethrowUnchecked(requireNonNull(e.getCause()));
+        }
+    }
+
+    private void writeDecided() {
         try {
             spool.drain(this::write);
         } catch (IOException e) {
-            failed = true;
             throw new UncheckedIOException(cannotWrite(e));
         }
     }

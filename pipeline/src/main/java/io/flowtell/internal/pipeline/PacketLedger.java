@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Says which label each packet of a replay has, from the workers' verdicts and records alone. The flows of one key follow each other, and
  * each record counts its packets, so a key's packets are dealt to its records in turn; no rule about flows is repeated here. It belongs
- * to the capture thread, but for the sinks.
+ * to one thread at a time, but for the sinks and {@link #keyOf}.
  */
 final class PacketLedger {
     static final int NOT_YET = -1;
@@ -72,7 +72,7 @@ final class PacketLedger {
         return FlowDigest.mix(digest.of(packet), FlowKey.segment(packet));
     }
 
-    /** Reads what the sinks have had. The workers must have {@link Pipeline#catchUp caught up}, and stay so while packets are dealt. */
+    /** Reads what the sinks have had. The workers must have {@link Pipeline#catchUp caught up} with every packet that will be dealt before the next call. */
     void update() {
         for (Journal journal : journals) {
             LongArrayList entries = journal.entries;

@@ -18,8 +18,8 @@ import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A queue of frames, in chunks. Two chunks are in memory, which is enough while verdicts follow their packets closely; any between them
- * wait in a file that has no name. It belongs to one thread.
+ * A queue of frames, in chunks. Three chunks are in memory, which is enough while verdicts follow their packets closely; any others
+ * wait in a file that has no name. One thread may {@link #add} while another {@link #drain}s, but nothing else may overlap.
  *
  * <pre>
  * 0 key   8 timestamp   16 packets counted   20 link type   24 captured length   28 length on the wire   32 the frame
@@ -43,6 +43,10 @@ final class PacketSpool implements Closeable {
     private final Path folder;
     private final Deque<Spilled> spilled = new ArrayDeque<>();
     private final Deque<Long> freePositions = new ArrayDeque<>();
+    private UnsafeBuffer filling;
+    private int fillingLength;
+
+    // The draining thread's.
     private UnsafeBuffer tail;
     private UnsafeBuffer head;
     private int tailLength;
@@ -53,28 +57,38 @@ final class PacketSpool implements Closeable {
     /** @param chunkBytes more than the longest frame takes */
     PacketSpool(Path folder, int chunkBytes) {
         this.folder = folder;
+        filling = new UnsafeBuffer(ByteBuffer.allocateDirect(chunkBytes));
         tail = new UnsafeBuffer(ByteBuffer.allocateDirect(chunkBytes));
         head = new UnsafeBuffer(ByteBuffer.allocateDirect(chunkBytes));
     }
 
-    /** If not, {@link #drain} makes room. */
+    /** If not, {@link #seal} makes room. */
     boolean hasRoom(Frame frame) {
-        return tailLength + FRAME + lengthOf(frame) <= tail.capacity();
+        return fillingLength + FRAME + lengthOf(frame) <= filling.capacity();
     }
 
     void add(long key, int count, Frame frame) {
         int length = lengthOf(frame);
-        tail.putLong(tailLength, key);
-        tail.putLong(tailLength + TIMESTAMP, frame.timestampNs());
-        tail.putInt(tailLength + COUNT, count);
-        tail.putInt(tailLength + LINK_TYPE, frame.linkType());
-        tail.putInt(tailLength + CAPTURED_LENGTH, length);
-        tail.putInt(tailLength + WIRE_LENGTH, frame.wireLength());
-        tail.putBytes(tailLength + FRAME, frame.buffer(), frame.offset(), length);
-        tailLength += FRAME + length;
+        filling.putLong(fillingLength, key);
+        filling.putLong(fillingLength + TIMESTAMP, frame.timestampNs());
+        filling.putInt(fillingLength + COUNT, count);
+        filling.putInt(fillingLength + LINK_TYPE, frame.linkType());
+        filling.putInt(fillingLength + CAPTURED_LENGTH, length);
+        filling.putInt(fillingLength + WIRE_LENGTH, frame.wireLength());
+        filling.putBytes(fillingLength + FRAME, frame.buffer(), frame.offset(), length);
+        fillingLength += FRAME + length;
     }
 
-    /** Gives out frames until the taker refuses one, or none is left. */
+    /** Leaves what has been added to the next {@link #drain}, which must come before the next call. */
+    void seal() {
+        UnsafeBuffer empty = tail;
+        tail = filling;
+        tailLength = fillingLength;
+        filling = empty;
+        fillingLength = 0;
+    }
+
+    /** Gives out sealed frames until the taker refuses one, or none is left. */
     void drain(Taker taker) throws IOException {
         while (drainHead(taker)) {
             if (!spilled.isEmpty()) {
@@ -105,6 +119,16 @@ final class PacketSpool implements Closeable {
     private boolean drainHead(Taker taker) throws IOException {
         Frame frame = new Frame(head);
         while (headOffset < headLength) {
+            if (!giveSome(taker, frame)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** In parts, so that the work is compiled without on-stack replacement. */
+    private boolean giveSome(Taker taker, Frame frame) throws IOException {
+        for (int given = 0; given < Byte.MAX_VALUE && headOffset < headLength; given++) {
             if (!giveOne(taker, frame)) {
                 return false;
             }
