@@ -35,8 +35,16 @@ final class FlowClassifier implements FlowListener, AutoCloseable {
     /**
      * @param classifier its place among the model's
      * @param windowBytes see {@link WindowClassifier#share}
+     * @param windowThreads see {@link WindowScoring}
      */
-    FlowClassifier(Roster roster, int classifier, int batchSize, long windowBytes, VerdictSink sink, Timer timer) {
+    FlowClassifier(
+            Roster roster,
+            int classifier,
+            int batchSize,
+            long windowBytes,
+            int windowThreads,
+            VerdictSink sink,
+            Timer timer) {
         this.roster = roster;
         names = roster.names;
         this.classifier = classifier;
@@ -50,6 +58,7 @@ final class FlowClassifier implements FlowListener, AutoCloseable {
                         roster,
                         Math.max(batchSize, PipelineSettings.DEFAULT_BATCH_SIZE),
                         windowBytes,
+                        windowThreads,
                         VerdictSink.all(List.of(sink, new Counter())));
     }
 

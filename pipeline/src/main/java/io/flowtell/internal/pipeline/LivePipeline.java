@@ -108,6 +108,7 @@ public final class LivePipeline implements AnyPipeline {
                     plan.combination().classifier(),
                     plan.combination().batchSize(),
                     windowBytes,
+                    0,
                     sinks.get(),
                     meters.get(i)));
         }

@@ -91,7 +91,13 @@ public final class Pipeline implements AnyPipeline {
                                 needs,
                                 scorerBytes,
                                 batchSize -> new FlowClassifier(
-                                        roster, number, batchSize, windowBytes, sinks.get(), FlowClassifier.UNTIMED)));
+                                        roster,
+                                        number,
+                                        batchSize,
+                                        windowBytes,
+                                        wanted.workers(),
+                                        sinks.get(),
+                                        FlowClassifier.UNTIMED)));
                 pipeline.stages.decideAt(classifier.needs());
                 return pipeline;
             }

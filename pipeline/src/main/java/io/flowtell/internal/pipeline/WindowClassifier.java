@@ -3,10 +3,7 @@ package io.flowtell.internal.pipeline;
 import io.flowtell.internal.encoder.ClientWindows;
 import io.flowtell.internal.encoder.Feature;
 import io.flowtell.internal.encoder.FeatureEncoder;
-import io.flowtell.internal.encoder.Flow;
 import io.flowtell.internal.encoder.FlowBatch;
-import io.flowtell.internal.encoder.RowFlows;
-import io.flowtell.internal.inference.BatchClassifier;
 import io.flowtell.internal.inference.Model;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,31 +16,25 @@ public final class WindowClassifier implements AutoCloseable {
     /** The windows get this part of a pipeline's memory. */
     private static final int SHARE_DIVISOR = 3;
 
-    /** A few milliseconds of scoring, for which a live worker can leave its ring alone. */
-    private static final int MOST_ROWS = 64;
-
     private final List<Feature> ofOneFlow;
     private final float[][] ownColumns;
     private final ClientWindows windows;
-    private final RowFlows flows = new RowFlows(MOST_ROWS);
-    private final VerdictSink sink;
-    private final boolean countsTraffic;
-
-    private BatchClassifier classifier;
+    private final WindowScoring scoring;
     private @Nullable FeatureEncoder encoder;
-    private int rows;
 
-    /** For batches of up to so many flows. */
+    /** For batches of up to so many flows, which the caller's thread scores. */
     public WindowClassifier(Roster roster, int capacity, long memoryBytes, VerdictSink sink) {
+        this(roster, capacity, memoryBytes, 0, sink);
+    }
+
+    /** With threads of its own to score, if there are 2 or more. */
+    WindowClassifier(Roster roster, int capacity, long memoryBytes, int threads, VerdictSink sink) {
 
         List<Feature> inputs = roster.model.best().inputs();
         ofOneFlow = Feature.ofOneFlow(inputs);
         ownColumns = new float[ofOneFlow.size()][capacity];
-        classifier = roster.newClassifier(0, MOST_ROWS);
-        this.sink = sink;
-
-        countsTraffic = sink.countsTraffic();
-        windows = new ClientWindows(inputs, memoryBytes, this::onWindow);
+        scoring = new WindowScoring(roster, threads, sink);
+        windows = new ClientWindows(inputs, memoryBytes, scoring::add);
     }
 
     /** What the windows of this model take of a budget; 0 if it reads none. */
@@ -64,19 +55,18 @@ public final class WindowClassifier implements AutoCloseable {
     /** Labels all that it holds, and forgets every client. */
     public void endCapture() {
         windows.endCapture();
-        score();
+        scoring.finish();
     }
 
     @Override
     public void close() {
-        flows.close();
+        scoring.close();
         windows.close();
     }
 
     /** The model must read the same features. */
     void use(Roster roster) {
-        score();
-        classifier = roster.newClassifier(0, MOST_ROWS);
+        scoring.use(roster);
     }
 
     void add(FlowBatch batch) {
@@ -95,32 +85,8 @@ public final class WindowClassifier implements AutoCloseable {
 
     /** Labels a batch of the flows that are due, however few; false if none was. */
     boolean catchUpOneBatch() {
-        boolean any = windows.release(MOST_ROWS - rows) > 0 || rows > 0;
-        score();
+        boolean any = windows.release(WindowScoring.BATCH_ROWS - scoring.openRows()) > 0 || scoring.openRows() > 0;
+        scoring.finish();
         return any;
-    }
-
-    private void onWindow(Flow flow, float[] window) {
-        float[][] columns = classifier.columns();
-        for (int feature = 0; feature < window.length; feature++) {
-            columns[feature][rows] = window[feature];
-        }
-        flows.copy(rows, flow);
-        if (++rows == MOST_ROWS) {
-            score();
-        }
-    }
-
-    private void score() {
-        int scored = rows;
-        if (scored == 0) {
-            return;
-        }
-        rows = 0;
-        classifier.score(scored);
-        for (int row = 0; row < scored; row++) {
-            classifier.decide(row, flows.flow(row));
-            sink.onWholeRecord(flows.flow(row), countsTraffic);
-        }
     }
 }

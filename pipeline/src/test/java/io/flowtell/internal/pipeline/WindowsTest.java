@@ -13,6 +13,7 @@ import io.flowtell.internal.capture.PacketHandler;
 import io.flowtell.internal.capture.PacketSource;
 import io.flowtell.internal.capture.PacketTap;
 import io.flowtell.internal.capture.TestPacket;
+import io.flowtell.internal.capture.Traffic;
 import io.flowtell.internal.encoder.ClientWindows;
 import io.flowtell.internal.encoder.Feature;
 import io.flowtell.internal.encoder.FeatureEncoder;
@@ -128,6 +129,19 @@ class WindowsTest {
             assertThat(pipeline.statistics().classifiers()).containsExactly(Map.entry("window", 5L));
         }
         assertThat(labels).containsExactly(0, 1, 1, 0, 0);
+    }
+
+    @Test
+    void threadsThatScoreChangeNeitherARowNorTheirOrder() throws IOException, InterruptedException {
+        List<TestPacket> packets = Traffic.random(5, 3000);
+        String alone = Runs.output(MODEL, Runs.SMALL, VerdictFormat.CSV, true, packets);
+
+        assertThat(alone.lines().map(row -> row.split(",", -1)[6]).distinct()).hasSize(3);
+        assertThat(Runs.output(MODEL, Runs.SMALL.withWorkers(3), VerdictFormat.CSV, true, packets))
+                .isEqualTo(alone);
+        for (Thread ending : Runs.workerThreads()) {
+            assertThat(ending.join(Duration.ofSeconds(30))).isTrue();
+        }
     }
 
     @Test
