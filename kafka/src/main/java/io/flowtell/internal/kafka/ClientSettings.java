@@ -16,6 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.SslAuthenticationException;
 import org.jspecify.annotations.Nullable;
 
 /** What Kafka's clients are told: our defaults, the user's file over those, and over both what the guarantees rest on. Immutable. */
@@ -129,14 +130,18 @@ public final class ClientSettings {
                 .filter(cause -> cause instanceof AuthenticationException || cause instanceof AuthorizationException)
                 .findFirst()
                 .orElse(null);
-        Throwable cause = refusal == null ? chain.getLast() : refusal;
+        // Of a failed handshake Kafka says only that, and the JDK says why.
+        Throwable cause = refusal == null || refusal instanceof SslAuthenticationException ? chain.getLast() : refusal;
         String complaint =
                 cause.getMessage() == null || cause instanceof IOException ? cause.toString() : cause.getMessage();
         return new IOException("cannot " + action + ": "
                 + withoutSecrets(complaint).replaceAll("\\s+", " ").replaceFirst("[. ]+$", "")
-                + (refusal == null
-                        ? "; check the brokers and --kafka-config"
-                        : "; check the credentials in --kafka-config, and their rights"));
+                + switch (refusal) {
+                    case null -> "; check the brokers and --kafka-config";
+                    case SslAuthenticationException _ ->
+                        "; check ssl.truststore.location in --kafka-config, and that the broker's certificate names its host";
+                    default -> "; check the credentials in --kafka-config, and their rights";
+                });
     }
 
     /** Kafka quotes pieces of a login entry that it cannot parse. */
