@@ -1,6 +1,7 @@
 package io.flowtell.internal.netflow;
 
 import io.flowtell.internal.capture.Frame;
+import java.math.BigDecimal;
 import java.net.Inet6Address;
 import java.nio.ByteBuffer;
 import java.time.DateTimeException;
@@ -21,6 +22,7 @@ final class JsonFields {
     static final JsonFactory JSON = new JsonFactory();
 
     private static final long MILLI = 1_000_000;
+    private static final int MAX_NUMBER_LENGTH = 40;
 
     /** The object is no usable record. The message follows "it". */
     static final class Unusable extends Exception {
@@ -126,16 +128,28 @@ final class JsonFields {
     }
 
     private long count() throws Unusable {
-        require(
-                json.hasToken(JsonToken.VALUE_NUMBER_INT)
-                        && json.getNumberType() != JsonParser.NumberType.BIG_INTEGER
-                        && json.getLongValue() >= 0,
-                "a whole number from 0 to 2^63");
-        return json.getLongValue();
+        long count =
+                json.hasToken(JsonToken.VALUE_NUMBER_INT) && json.getNumberType() != JsonParser.NumberType.BIG_INTEGER
+                        ? json.getLongValue()
+                        : respeltCount();
+        require(count >= 0, "a whole number from 0 to 2^63");
+        return count;
+    }
+
+    /** Protobuf's JSON has long numbers as text, and a tool that has rewritten a record may spell 5 as 5.0. Negative if it is no count. */
+    private long respeltCount() throws Unusable {
+        String text = text();
+        try {
+            return text.length() > MAX_NUMBER_LENGTH ? ABSENT : new BigDecimal(text).longValueExact();
+        } catch (NumberFormatException | ArithmeticException _) {
+            return ABSENT;
+        }
     }
 
     private long seconds() throws Unusable {
-        double micros = json.currentToken().isNumeric() ? json.getDoubleValue() * 1e6 : -1;
+        double micros = json.currentToken().isNumeric() || json.hasToken(JsonToken.VALUE_STRING)
+                ? json.getValueAsDouble(ABSENT) * 1e6
+                : ABSENT;
         require(micros >= 0 && micros <= Frame.MAX_TIMESTAMP_NS / 1e3, "a number of seconds");
         return Math.round(micros) * 1000;
     }
@@ -144,7 +158,7 @@ final class JsonFields {
     private long time(long unitNs) throws Unusable {
         long ns;
         try {
-            ns = json.hasToken(JsonToken.VALUE_STRING)
+            ns = json.hasToken(JsonToken.VALUE_STRING) && json.getString().contains(":")
                     ? Duration.between(Instant.EPOCH, Instant.parse(json.getString()))
                             .toNanos()
                     : Math.multiplyExact(count(), unitNs);

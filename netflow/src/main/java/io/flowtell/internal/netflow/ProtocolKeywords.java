@@ -34,6 +34,7 @@ final class ProtocolKeywords {
         }
         for (int number = 0; number <= 0xFF; number++) {
             NUMBERS.put(IpProtocol.name(number), number);
+            NUMBERS.put(Integer.toString(number), number);
         }
     }
 

@@ -191,7 +191,7 @@ final class RyuReader implements Closeable {
 
     private CaptureException refusal(String cause) {
         return new CaptureException(name + ", line " + json.currentLocation().getLineNr() + ", " + cause
-                + "; give only replies of Ryu's /stats/flow/<dpid>");
+                + "; give only replies of Ryu's /stats/flow/<dpid>, or flow records with one on each line (jq -c)");
     }
 
     private static final class Fields {

@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JsonRecordTest {
     private static final String RECORD = """
@@ -63,12 +64,23 @@ class JsonRecordTest {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {":\"$1\"", ":$1.0"})
+    void numbersMayBeTextOrHaveAPoint(String spelling) {
+        assertThat(parse(RECORD.replace("\"TCP\"", "6").replaceAll(":(\\d+)(?=,)", spelling)))
+                .isInstanceOf(JsonRecord.Direction.class)
+                .usingRecursiveComparison()
+                .isEqualTo(parse(RECORD));
+    }
+
+    @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             "192.0.2.1"         | "7"                   | src_addr that is not an IP address
             "192.0.2.1"         | "2001:db8::1"         | two IP versions
             "TCP"               | "hue"                 | no known IP protocol
             40000               | 70000                 | port over 65535
             "bytes":300         | "bytes":-1            | bytes that is not a whole number
+            "bytes":300         | "bytes":1e999999999   | bytes that is not a whole number
+            "bytes":300         | "bytes":2.5           | bytes that is not a whole number
             "bytes":300         | "bytes":null          | no count of bytes
             1700000000000000000 | 9000000000000000000   | not a time from 1970 to 2116
             "IPFIX"             | "SFLOW_5"             | sFlow
