@@ -184,7 +184,7 @@ final class FileRun {
         NameTutor tutor = parts.tutor;
         List<Attachment> attachments = new ArrayList<>();
         split.addTo(attachments, model, parts.names, terminal);
-        options.unknown.addTo(attachments, model.rules(), parts.names, terminal);
+        options.unknown.addTo(attachments, model, parts.names, terminal);
         SourcePipeline opened = InternalAccess.open(
                 options.serving.using(model),
                 files,

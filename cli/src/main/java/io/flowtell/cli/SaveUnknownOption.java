@@ -1,6 +1,6 @@
 package io.flowtell.cli;
 
-import io.flowtell.internal.encoder.FlowRules;
+import io.flowtell.internal.inference.Model;
 import io.flowtell.internal.pipeline.Attachment;
 import io.flowtell.internal.pipeline.UnknownCapture;
 import io.flowtell.internal.pipeline.VerdictNames;
@@ -47,9 +47,9 @@ final class SaveUnknownOption implements Closeable {
     }
 
     /** Adds what a replay needs in order to save, if it is asked to. */
-    void addTo(List<Attachment> attachments, FlowRules rules, VerdictNames names, Terminal terminal) {
+    void addTo(List<Attachment> attachments, Model model, VerdictNames names, Terminal terminal) {
         if (file != null) {
-            capture = new UnknownCapture(file, rules, names, 1, terminal::say);
+            capture = new UnknownCapture(file, model, names, 1, terminal::say);
             attachments.add(capture.replaying());
         }
     }

@@ -3,7 +3,6 @@ package io.flowtell.internal.pipeline;
 import static java.util.Objects.requireNonNull;
 
 import io.flowtell.internal.capture.PcapWriter;
-import io.flowtell.internal.encoder.FlowRules;
 import io.flowtell.internal.inference.Model;
 import java.io.Closeable;
 import java.io.IOException;
@@ -29,7 +28,7 @@ public final class UnknownCapture implements Closeable {
     private static final long WRITE_INTERVAL_NS = 20_000_000;
 
     private final Path file;
-    private final FlowRules rules;
+    private final Model model;
     private final int unknown;
     private final int bytesPerPipeline;
     private final Consumer<String> log;
@@ -47,13 +46,13 @@ public final class UnknownCapture implements Closeable {
      * @param names those of the pipelines
      * @param log takes a line on what was saved and one on what was lost, and one at once if the file fails
      */
-    public UnknownCapture(Path file, FlowRules rules, VerdictNames names, int pipelines, Consumer<String> log) {
-        this(file, rules, names.labelNumber(Model.UNKNOWN), log, PACKET_BYTES / pipelines);
+    public UnknownCapture(Path file, Model model, VerdictNames names, int pipelines, Consumer<String> log) {
+        this(file, model, names.labelNumber(Model.UNKNOWN), log, PACKET_BYTES / pipelines);
     }
 
-    UnknownCapture(Path file, FlowRules rules, int unknown, Consumer<String> log, int bytesPerPipeline) {
+    UnknownCapture(Path file, Model model, int unknown, Consumer<String> log, int bytesPerPipeline) {
         this.file = file;
-        this.rules = rules;
+        this.model = model;
         this.unknown = unknown;
         this.bytesPerPipeline = bytesPerPipeline;
         this.log = log;
@@ -96,7 +95,7 @@ public final class UnknownCapture implements Closeable {
 
     void start(WritableByteChannel opened) {
         channel = opened;
-        writer = new IpCaptureWriter(opened, rules.decoding());
+        writer = new IpCaptureWriter(opened, model.rules().decoding());
         thread = Thread.ofPlatform().name("flowtell-unknown").daemon().start(() -> {
             while (!closed) {
                 writeDue();
@@ -140,7 +139,7 @@ public final class UnknownCapture implements Closeable {
     }
 
     private UnknownTap newTap() {
-        taps.add(new UnknownTap(rules, unknown, bytesPerPipeline));
+        taps.add(new UnknownTap(model, unknown, bytesPerPipeline));
         return taps.getLast();
     }
 

@@ -5,6 +5,7 @@ import io.flowtell.internal.capture.Packet;
 import io.flowtell.internal.capture.PacketTap;
 import io.flowtell.internal.encoder.Flow;
 import io.flowtell.internal.encoder.FlowRules;
+import io.flowtell.internal.inference.Model;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,9 @@ final class UnknownTap implements PacketTap, VerdictSink {
 
     /** On packet time: longer than a flow table leaves between two sweeps for deadlines. */
     private static final long SWEEP_ALLOWANCE_NS = 500_000_000;
+
+    /** How long an ended record may wait for its turn among its client's, or for its group's vote, with some to spare. */
+    private static final long RECORD_HOLD_NS = 15_000_000_000L;
 
     /** A replay that had to wait frees this part of the room, so that it does not wait again at the next packet. */
     private static final int SLACK_DIVISOR = 32;
@@ -42,13 +46,14 @@ final class UnknownTap implements PacketTap, VerdictSink {
     record Replay(Runnable catchUp, Runnable write) {}
 
     /** @param unknown the label whose flows are kept */
-    UnknownTap(FlowRules rules, int unknown, int packetBytes) {
+    UnknownTap(Model model, int unknown, int packetBytes) {
+        FlowRules rules = model.rules();
         int flowCapacity = Integer.highestOneBit(packetBytes / HeldPackets.CHUNK_BYTES / 2);
         packets = new HeldPackets(packetBytes);
         flows = new HeldFlows(packets, flowCapacity, rules);
         time = new SavedTime(rules);
         this.unknown = unknown;
-        deadlineNs = rules.decisionDeadline().toNanos();
+        deadlineNs = longestWaitNs(model);
         slackBytes = packetBytes / SLACK_DIVISOR;
         slackFlows = flowCapacity / SLACK_DIVISOR;
     }
@@ -120,6 +125,16 @@ final class UnknownTap implements PacketTap, VerdictSink {
 
     synchronized long lostFlows() {
         return flows.lostFlows();
+    }
+
+    /** From a flow's first packet to its verdict. */
+    private static long longestWaitNs(Model model) {
+        FlowRules rules = model.rules();
+        if (!model.needs().decidesAtEnd()) {
+            return rules.decisionDeadline().toNanos();
+        }
+        long idleNs = Math.max(rules.tcpIdle().toNanos(), rules.otherIdle().toNanos());
+        return rules.activeTimeout().toNanos() + idleNs + RECORD_HOLD_NS;
     }
 
     /** What was overdue at the last review and still has no verdict began no flow, and must not hold up the packets behind it. */

@@ -7,12 +7,15 @@ import com.sun.management.ThreadMXBean;
 import io.flowtell.internal.capture.Captures;
 import io.flowtell.internal.capture.Conversation;
 import io.flowtell.internal.capture.MemorySource;
+import io.flowtell.internal.capture.PacketHandler;
+import io.flowtell.internal.capture.PacketSource;
 import io.flowtell.internal.capture.TcpFlags;
 import io.flowtell.internal.capture.TestPacket;
 import io.flowtell.internal.capture.Traffic;
 import io.flowtell.internal.encoder.Feature;
 import io.flowtell.internal.encoder.Field;
 import io.flowtell.internal.encoder.FlowRules;
+import io.flowtell.internal.encoder.Statistic;
 import io.flowtell.internal.inference.Classifier;
 import io.flowtell.internal.inference.MissingRule;
 import io.flowtell.internal.inference.Model;
@@ -31,6 +34,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -124,6 +128,43 @@ class UnknownCaptureTest {
     }
 
     @Test
+    void packetsWaitForAVerdictThatComesWithTheirRecordsEnd() throws IOException {
+        List<Feature> window = Feature.window(List.of(Statistic.SRC_PORT.feature()), 2);
+        Model allUnknown = new Model(
+                MODEL.labels(),
+                FlowRules.FOR_WINDOWS,
+                true,
+                List.of(new Classifier("window", window, new TreeEnsemble(2, 2, List.of(stump(0, 0, 9, 9))), 1)),
+                MODEL.validation());
+        MemorySource packets = new MemorySource(conversations(3, 4_000_000_000L));
+        PacketSource slow = new PacketSource() {
+            private int polls;
+
+            @Override
+            public int poll(PacketHandler handler) {
+                // The second and the third flow each begin after a review is due.
+                if (++polls == 26 || polls == 51) {
+                    LockSupport.parkNanos(Duration.ofMillis(2100).toNanos());
+                }
+                return packets.poll(handler);
+            }
+
+            @Override
+            public void close() {}
+        };
+
+        try (UnknownCapture capture = new UnknownCapture(file(), allUnknown, 1, log::add, SMALL_ROOM)) {
+            Attachment attachment = capture.replaying();
+            try (Pipeline pipeline = Pipeline.classifying(allUnknown, Runs.SMALL, attachment::newSink)) {
+                attachment.attach(pipeline);
+                pipeline.run(slow);
+            }
+        }
+
+        assertThat(log).singleElement().asString().startsWith("saved 60 packets of 3 unknown flows");
+    }
+
+    @Test
     void livePipelinesAreMergedInOrderOfTime() throws IOException {
         List<TestPacket> packets = conversations(100, 1_000_000);
         try (UnknownCapture capture = capture(4 * SMALL_ROOM);
@@ -199,7 +240,7 @@ class UnknownCaptureTest {
     }
 
     private UnknownCapture capture(int room) {
-        return new UnknownCapture(file(), MODEL.rules(), MODEL.labels().indexOf(Model.UNKNOWN), log::add, room);
+        return new UnknownCapture(file(), MODEL, MODEL.labels().indexOf(Model.UNKNOWN), log::add, room);
     }
 
     private Path file() {

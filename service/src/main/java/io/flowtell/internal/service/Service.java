@@ -82,7 +82,7 @@ public final class Service implements AutoCloseable {
             Path unknownFile = settings.unknownFile();
             unknown = unknownFile == null
                     ? null
-                    : closedLater(new UnknownCapture(unknownFile, model.rules(), names, sources.size(), log));
+                    : closedLater(new UnknownCapture(unknownFile, model, names, sources.size(), log));
             group = closedLater(new PipelineGroup(
                     sources,
                     settings.pipeline(),
