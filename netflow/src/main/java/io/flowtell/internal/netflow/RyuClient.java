@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Asks one URL for a reply without waiting for it. It uses no proxy and follows no redirect. It belongs to one thread. */
 final class RyuClient implements AutoCloseable {
     private static final int OK = 200;
+    private static final String URL_REMEDY = "give the URL of /stats/flow/<dpid>";
 
     private final HttpClient http = HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
@@ -79,10 +80,10 @@ final class RyuClient implements AutoCloseable {
                         default -> "; see the controller's log";
                     });
         }
-        try (RyuReader reader = new RyuReader(new ByteArrayInputStream(response.body()), "the reply")) {
+        try (RyuReader reader = new RyuReader(new ByteArrayInputStream(response.body()), "the reply", URL_REMEDY)) {
             FlowReply reply = reader.next();
             if (reply == null) {
-                throw new IOException("the reply names no switch; give the URL of /stats/flow/<dpid>");
+                throw new IOException("the reply names no switch; " + URL_REMEDY);
             }
             return reply;
         } catch (EOFException e) {

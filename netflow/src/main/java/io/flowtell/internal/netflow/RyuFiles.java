@@ -99,7 +99,10 @@ public final class RyuFiles implements PacketSource {
     private static RyuReader open(Path file) throws IOException {
         InputStream in = JsonRecordFiles.openPlainOrGzip(file);
         try {
-            return new RyuReader(in, file.toString());
+            return new RyuReader(
+                    in,
+                    file.toString(),
+                    "give only replies of Ryu's /stats/flow/<dpid>, or flow records with one on each line (jq -c)");
         } catch (IOException | RuntimeException e) {
             in.close();
             throw e;

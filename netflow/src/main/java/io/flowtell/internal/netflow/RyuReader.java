@@ -42,13 +42,18 @@ final class RyuReader implements Closeable {
             .build();
 
     private final String name;
+    private final String remedy;
     private final ReplyText text;
     private final JsonParser json;
     private final Map<String, String> matchFields = new HashMap<>();
 
-    /** @param name for messages */
-    RyuReader(InputStream in, String name) throws IOException {
+    /**
+     * @param name for messages
+     * @param remedy ends the message about input that is no reply
+     */
+    RyuReader(InputStream in, String name, String remedy) throws IOException {
         this.name = name;
+        this.remedy = remedy;
         text = new ReplyText(in, name);
         json = JSON.createParser(ObjectReadContext.empty(), text);
     }
@@ -190,8 +195,8 @@ final class RyuReader implements Closeable {
     }
 
     private CaptureException refusal(String cause) {
-        return new CaptureException(name + ", line " + json.currentLocation().getLineNr() + ", " + cause
-                + "; give only replies of Ryu's /stats/flow/<dpid>, or flow records with one on each line (jq -c)");
+        return new CaptureException(
+                name + ", line " + json.currentLocation().getLineNr() + ", " + cause + "; " + remedy);
     }
 
     private static final class Fields {

@@ -114,7 +114,7 @@ class RyuPollerTest {
     void quotesNothingOfAWrongReply(String body) {
         answer = exchange -> send(exchange, 200, body);
 
-        assertThat(firstTrouble(Duration.ofSeconds(30))).contains("the reply").doesNotContain("secret");
+        assertThat(firstTrouble(Duration.ofSeconds(30))).contains("the reply").doesNotContain("secret", "jq");
     }
 
     @ParameterizedTest
