@@ -59,6 +59,17 @@ class ClassifyWindowsTest {
     }
 
     @Test
+    void warnsOfTimesWithoutSeconds() throws IOException {
+        Path exact = table(queries());
+        Path minutes = Files.writeString(
+                folder.resolve("minutes.csv"), Files.readString(exact).replaceAll("(T\\d\\d:\\d\\d):[\\d.]+", "$1"));
+
+        assertThat(classify(minutes).succeeded().err()).contains("minutes.csv: its times have no seconds");
+        assertThat(classify(minutes, "--row-order").succeeded().err()).doesNotContain("no seconds");
+        assertThat(classify(exact).succeeded().err()).doesNotContain("no seconds");
+    }
+
+    @Test
     void refusesATableWithoutClientsBeforeAnyOutput() throws IOException {
         Path table = table(queries());
         Path rows = Files.writeString(folder.resolve("rows.csv"), "earlier");

@@ -21,6 +21,7 @@ final class Endpoints {
     private static final Address NO_ADDRESS = new Address(false, false, 0, 0);
     private static final Pattern MONTH_FIRST = Pattern.compile("\\d\\d?[-/.](1[3-9]|[23]\\d)[-/.]\\d{4}.*");
     private static final String CIC_DURATION = "flow_duration";
+    private static final long MINUTE_NS = 60_000_000_000L;
 
     /** No real flow has more, and sums of it do not overflow. */
     private static final long MAX_COUNT = 1L << 48;
@@ -48,6 +49,9 @@ final class Endpoints {
     private final CellCache<Integer> protocols =
             new CellCache<>(name -> Objects.requireNonNullElse(TableValues.protocol(name), ABSENT));
     private final CellCache<Time> times;
+    private long earlierStartNs = ABSENT;
+    private boolean hasSeconds;
+    private boolean sharesAStart;
 
     Endpoints(TableRows rows) {
         this.rows = rows;
@@ -128,6 +132,14 @@ final class Endpoints {
     void checkClientAndTime() throws IOException {
         checkClientAndTimeColumns();
         checkTimeAndAddresses();
+        hasSeconds |= request.startNs % MINUTE_NS != 0;
+        sharesAStart |= request.startNs == earlierStartNs;
+        earlierStartNs = request.startNs;
+    }
+
+    /** Whether the rows given to {@link #checkClientAndTime} all start on whole minutes, and some of them together. */
+    boolean lacksSeconds() {
+        return sharesAStart && !hasSeconds;
     }
 
     void checkClientAndTimeColumns() throws IOException {
