@@ -6,10 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flowtell.internal.inference.ModelFile;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Folding labels into classes with --classes. */
 class ClassesTest {
@@ -39,6 +42,20 @@ class ClassesTest {
         assertThat(train(table(), classes).succeeded().err())
                 .contains("names labels that no flow has: zom", "lacks these labels, which stay as they are: zoom");
         assertThat(ModelFile.read(model()).labels()).containsExactly("voip", "zoom");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"windows-1252", "UTF-8", "UTF-16"})
+    void aLabelMatchesInEachEncodingOfATable(String encoding) throws IOException {
+        Charset charset = Charset.forName(encoding);
+        String rows = "x,label\n" + "1,BENIGN\n900,Web Attack – XSS\n".repeat(30);
+        Path table = Files.writeString(folder.resolve("flows.csv"), rows, charset);
+        Path classes = Files.writeString(
+                folder.resolve("classes.csv"), "label,class\nWeb Attack – XSS,attack\n*,ordinary\n", charset);
+
+        train(table, classes).succeeded();
+
+        assertThat(ModelFile.read(model()).labels()).containsExactly("attack", "ordinary");
     }
 
     @Test

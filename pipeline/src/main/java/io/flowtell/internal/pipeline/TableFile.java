@@ -1,8 +1,12 @@
 package io.flowtell.internal.pipeline;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -114,6 +118,21 @@ public final class TableFile {
             throw new IOException(file + " has no header; begin it with the line " + String.join(",", known));
         }
         return rows;
+    }
+
+    /** As {@link #read(Path, List, List)}, but a file that is neither marked nor UTF-8 is taken as Windows-1252. */
+    public static List<Row> readAlsoWindowsText(Path file, List<String> required) throws IOException {
+        TableLines.checkSize(file, SMALL);
+        byte[] bytes;
+        try (InputStream in = Files.newInputStream(file)) {
+            bytes = in.readNBytes((int) SMALL.bytes() + 1);
+        }
+        boolean marked =
+                TableLines.afterByteOrderMark(new ByteArrayInputStream(bytes)).hasBOM();
+        if (!marked && !Arrays.equals(bytes, new String(bytes, UTF_8).getBytes(UTF_8))) {
+            bytes = new String(bytes, Charset.forName("windows-1252")).getBytes(UTF_8);
+        }
+        return read(file, new ByteArrayInputStream(bytes), required, List.of());
     }
 
     /** Holds one line at a time. False if no line of the first megabyte is the header. */

@@ -23,7 +23,7 @@ public final class ClassMap {
     public static ClassMap read(Path file) throws IOException {
         ClassMap map = new ClassMap(file);
         Map<String, String> spellings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        for (TableFile.Row row : TableFile.read(file, List.of("label", "class"), List.of())) {
+        for (TableFile.Row row : TableFile.readAlsoWindowsText(file, List.of("label", "class"))) {
             String label = cell(row, "label");
             String name = cell(row, "class");
             if (label.equalsIgnoreCase("label") && name.equalsIgnoreCase("class")) {
