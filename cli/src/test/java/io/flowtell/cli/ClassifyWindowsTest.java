@@ -59,14 +59,18 @@ class ClassifyWindowsTest {
     }
 
     @Test
-    void warnsOfTimesWithoutSeconds() throws IOException {
-        Path exact = table(queries());
-        Path minutes = Files.writeString(
-                folder.resolve("minutes.csv"), Files.readString(exact).replaceAll("(T\\d\\d:\\d\\d):[\\d.]+", "$1"));
+    void refusesTimesThatWereCutToMinutes() throws IOException {
+        String exact = Files.readString(table(queries()));
+        String time = "T\\d\\d:\\d\\d:[\\d.]+";
+        Path cut = Files.writeString(folder.resolve("cut.csv"), exact.replaceAll(time, "T09:30"));
+        Path busy = Files.writeString(folder.resolve("busy.csv"), exact.replaceAll(time, "T09:30:00"));
+        Path padded = Files.writeString(
+                folder.resolve("padded.csv"), Files.readString(busy).replaceFirst("T09:30", "T09:29"));
 
-        assertThat(classify(minutes).succeeded().err()).contains("minutes.csv: its times have no seconds");
-        assertThat(classify(minutes, "--row-order").succeeded().err()).doesNotContain("no seconds");
-        assertThat(classify(exact).succeeded().err()).doesNotContain("no seconds");
+        classify(cut).failed(1, "cut.csv has start times without seconds", "--row-order");
+        classify(padded).failed(1, "without seconds");
+        classify(cut, "--row-order").succeeded();
+        classify(busy).succeeded();
     }
 
     @Test

@@ -133,8 +133,9 @@ public final class UnknownCapture implements Closeable {
         if (lostFlows() > 0) {
             log.accept(String.format(
                     Locale.ROOT,
-                    "%,d more unknown flows are missing or incomplete there, for lack of room; give it less traffic, a faster disk or more --memory",
-                    lostFlows()));
+                    "%,d more unknown flows are missing or incomplete there, %sfor lack of room; give it less traffic, a faster disk or more --memory",
+                    lostFlows(),
+                    model.needs().decidesAtEnd() ? "as later records of long flows, or " : ""));
         }
     }
 

@@ -8,6 +8,7 @@ import io.flowtell.internal.capture.IpProtocol;
 import io.flowtell.internal.encoder.Flow;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -20,8 +21,9 @@ final class Endpoints {
 
     private static final Address NO_ADDRESS = new Address(false, false, 0, 0);
     private static final Pattern MONTH_FIRST = Pattern.compile("\\d\\d?[-/.](1[3-9]|[23]\\d)[-/.]\\d{4}.*");
-    private static final String CIC_DURATION = "flow_duration";
+    private static final Pattern WITH_SECONDS = Pattern.compile("[^:]*:\\d\\d:\\d\\d.*|[\\d.,]+");
     private static final long MINUTE_NS = 60_000_000_000L;
+    private static final String CIC_DURATION = "flow_duration";
 
     /** No real flow has more, and sums of it do not overflow. */
     private static final long MAX_COUNT = 1L << 48;
@@ -49,9 +51,7 @@ final class Endpoints {
     private final CellCache<Integer> protocols =
             new CellCache<>(name -> Objects.requireNonNullElse(TableValues.protocol(name), ABSENT));
     private final CellCache<Time> times;
-    private long earlierStartNs = ABSENT;
-    private boolean hasSeconds;
-    private boolean sharesAStart;
+    private final boolean lacksSeconds;
 
     Endpoints(TableRows rows) {
         this.rows = rows;
@@ -93,6 +93,7 @@ final class Endpoints {
         // A spreadsheet may have turned CICFlowMeter's dates around.
         boolean dayFirst = cicFlowMeter && start != ABSENT && !rows.startsWithAny(start, MONTH_FIRST);
         times = new CellCache<>(text -> parseTime(text, dayFirst));
+        lacksSeconds = start != ABSENT && lackSeconds(rows.firstCells(start), dayFirst);
     }
 
     boolean hasAddressColumns() {
@@ -132,14 +133,6 @@ final class Endpoints {
     void checkClientAndTime() throws IOException {
         checkClientAndTimeColumns();
         checkTimeAndAddresses();
-        hasSeconds |= request.startNs % MINUTE_NS != 0;
-        sharesAStart |= request.startNs == earlierStartNs;
-        earlierStartNs = request.startNs;
-    }
-
-    /** Whether the rows given to {@link #checkClientAndTime} all start on whole minutes, and some of them together. */
-    boolean lacksSeconds() {
-        return sharesAStart && !hasSeconds;
     }
 
     void checkClientAndTimeColumns() throws IOException {
@@ -150,6 +143,10 @@ final class Endpoints {
                                     ? "a column of start times"
                                     : "columns of source and destination addresses")
                             + ", so a client's flows cannot be put in order; add them, or take the rows as they come with --row-order");
+        }
+        if (lacksSeconds) {
+            throw new IOException(rows.file() + " has start times without seconds, so a client's flows cannot be put in"
+                    + " order; export it with exact times, or take the rows as they come with --row-order");
         }
     }
 
@@ -263,6 +260,15 @@ final class Endpoints {
         return bytes.length == Integer.BYTES
                 ? new Address(true, false, 0, Integer.toUnsignedLong(in.getInt()))
                 : new Address(true, true, in.getLong(), in.getLong());
+    }
+
+    /** Whether times were cut to minutes, as spreadsheets do, so that rows share them. A busy table may begin with one exact time. */
+    private static boolean lackSeconds(List<String> cells, boolean dayFirst) {
+        List<String> distinct = cells.stream().distinct().toList();
+        return distinct.size() < cells.size()
+                && distinct.stream().allMatch(text -> parseTime(text, dayFirst).ns % MINUTE_NS == 0)
+                && (distinct.size() > 1
+                        || !WITH_SECONDS.matcher(distinct.getFirst()).matches());
     }
 
     private static Time parseTime(String text, boolean dayFirst) {

@@ -199,13 +199,7 @@ public final class FeatureTable implements Closeable {
 
     /** A line for each kind of oddity so far. */
     public List<String> warnings() {
-        List<String> warnings = new ArrayList<>(rows.warnings());
-        if (endpoints.lacksSeconds()) {
-            warnings.add(
-                    rows.file() + ": its times have no seconds, so a client's flows of one minute are taken by their"
-                            + " durations, not as they came, and labels may suffer; use a table with exact times");
-        }
-        return warnings;
+        return rows.warnings();
     }
 
     @Override

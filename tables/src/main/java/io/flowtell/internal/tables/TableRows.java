@@ -89,7 +89,12 @@ final class TableRows implements Closeable {
 
     /** Whether one of the first rows has such a cell in the column. */
     boolean startsWithAny(int column, Pattern cell) {
-        return sample.stream().anyMatch(row -> cell.matcher(row.get(column)).matches());
+        return firstCells(column).stream().anyMatch(cell.asMatchPredicate());
+    }
+
+    /** The column's cells in the first rows. */
+    List<String> firstCells(int column) {
+        return sample.stream().map(row -> row.get(column)).toList();
     }
 
     boolean next() throws IOException {

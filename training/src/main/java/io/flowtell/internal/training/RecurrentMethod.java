@@ -198,8 +198,7 @@ public final class RecurrentMethod extends Method {
         List<String> notes = new ArrayList<>();
         if (set.name().equals(RecordFeatures.COUNTERS)
                 && !set.features().equals(Statistic.features(Statistic.COUNTERS))) {
-            notes.add("For the five usual features, the table has "
-                    + set.features().size() + ": "
+            notes.add("In place of the five usual features, it reads what the table has: "
                     + Shortcuts.list(set.features().stream().map(Feature::name).toList()) + ".");
         }
         long missing = sequences.missing(data);

@@ -222,7 +222,8 @@ class RecurrentMethodTest {
                 Progress.NONE);
 
         assertThat(model.validation().notes())
-                .contains("For the five usual features, the table has 2: flow_duration, flow_bytes_s.");
+                .contains(
+                        "In place of the five usual features, it reads what the table has: flow_duration, flow_bytes_s.");
         String cic =
                 "Flow Duration,Flow Bytes/s,Tot Fwd Pkts,Tot Bwd Pkts,TotLen Fwd Pkts,TotLen Bwd Pkts,Fwd Header Len,Bwd Header Len,Label";
         assertThat(table("cic.csv", cic, 2, _ -> "1,".repeat(8) + "a")
