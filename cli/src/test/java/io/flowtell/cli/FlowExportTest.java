@@ -221,7 +221,7 @@ class FlowExportTest {
         SAMPLE -o ipfix://127.0.0.1 | is not ipfix://HOST:PORT
         SAMPLE -o ipfix://127.0.0.1:0 | is no collector
         SAMPLE -o ipfix://127.0.0.1:0 --format csv | --format is for files
-        SAMPLE -o gopher://127.0.0.1:0 | cannot write to gopher
+        SAMPLE -o gopher://127.0.0.1:0 | takes a file, ipfix://HOST:PORT or kafka://BROKER/TOPIC
         """)
     void aMistakeIsOneLine(String arguments, String message) {
         flowtell(Stream.of(("classify " + arguments).split(" ", -1))
