@@ -23,6 +23,9 @@ public record FlowRules(
     /** The most packets that a flow can wait for. */
     public static final int MAX_PACKETS = 20;
 
+    /** On packet time: longer than a flow table leaves between two sweeps for deadlines. */
+    public static final long SWEEP_ALLOWANCE_NS = 500_000_000;
+
     public static final FlowRules DEFAULT = new FlowRules(
             Duration.ofSeconds(300),
             Duration.ofSeconds(60),

@@ -41,9 +41,6 @@ public final class FlowRows implements AutoCloseable {
         void onRow(LabelledRow row) throws IOException;
     }
 
-    /** Longer than a flow table leaves between two sweeps for deadlines. */
-    private static final long SWEEP_ALLOWANCE_NS = 500_000_000;
-
     private static final long CATCH_UP_INTERVAL_NS = 100_000_000;
 
     /** Bounds the rows that wait for their turn. Past it, the earliest goes on at once. */
@@ -70,7 +67,7 @@ public final class FlowRows implements AutoCloseable {
         PacketNeeds needs = PacketNeeds.of(columns);
         encoder = new FeatureEncoder(columns);
         encoded = new float[columns.size()][1];
-        holdNs = rules.decisionDeadline().toNanos() + SWEEP_ALLOWANCE_NS;
+        holdNs = rules.decisionDeadline().toNanos() + FlowRules.SWEEP_ALLOWANCE_NS;
         mostHeld = needs.decidesAtEnd() ? 0 : MOST_HELD_VALUES / Math.max(16, columns.size());
         // A flow that waited in a batch could show a later name, or not, as batches happened to fill.
         pipeline = new Pipeline(

@@ -19,7 +19,10 @@ import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import org.agrona.LangUtil;
 
-/** Copies every packet of a replay's flows, as it was captured and in order, to the capture of its label. The capture thread calls it. A thread of its own writes one chunk of packets while the next fills, and has the ledger and the files meanwhile. */
+/**
+ * Copies every packet of a replay's flows, as it was captured and in order, to the capture of its label. The capture thread calls it.
+ * A thread of its own writes one chunk of packets while the next fills, and has the ledger and the files meanwhile.
+ */
 public final class LabelSplit implements Attachment, Closeable {
     public static final String EXTENSION = LabelFiles.EXTENSION;
 

@@ -16,9 +16,6 @@ final class UnknownTap implements PacketTap, VerdictSink {
     /** On the wall clock: longer than a live worker lags. */
     private static final long REVIEW_INTERVAL_NS = 2_000_000_000;
 
-    /** On packet time: longer than a flow table leaves between two sweeps for deadlines. */
-    private static final long SWEEP_ALLOWANCE_NS = 500_000_000;
-
     /** How long an ended record may wait for its turn among its client's, or for its group's vote, with some to spare. */
     private static final long RECORD_HOLD_NS = 15_000_000_000L;
 
@@ -65,7 +62,7 @@ final class UnknownTap implements PacketTap, VerdictSink {
     @Override
     public void onTime(long timestampNs, long clockNs) {
         time.advance(timestampNs, clockNs);
-        if (time.nowNs() - reviewTimeNs >= SWEEP_ALLOWANCE_NS
+        if (time.nowNs() - reviewTimeNs >= FlowRules.SWEEP_ALLOWANCE_NS
                 && System.nanoTime() - reviewWallNs >= REVIEW_INTERVAL_NS) {
             review();
         }
